@@ -1,0 +1,44 @@
+"""Base classes for the typed shapes that are stored and sent."""
+
+from typing import ClassVar
+
+from msgspec import Struct
+
+
+class Shape(Struct, frozen=True):
+    """An immutable value. Its annotations are its validation, its JSON and its schema."""
+
+
+class Input(Shape, frozen=True, forbid_unknown_fields=True):
+    """A shape that a client sends, so an unknown field is a mistake."""
+
+
+class FieldError(ValueError):
+    """Raised in `__post_init__` for a constraint that annotations cannot express."""
+
+    def __init__(self, pointer: str, detail: str) -> None:
+        super().__init__(detail)
+        self.pointer = pointer
+        self.detail = detail
+
+
+class Action(Input, frozen=True):
+    """The body of a move, less its turn number."""
+
+    move: ClassVar[str]
+    """The name of the prompt that this action answers."""
+
+    sealed: ClassVar[bool] = False
+    """Whether the log hides it from other seats until the match is over."""
+
+
+class Event(Shape, frozen=True, tag_field="type"):
+    """Something that came of a move. Each subclass sets a `tag` that no other game uses."""
+
+
+class GameOptions(Input, frozen=True):
+    """A game's options. Every field has a default."""
+
+    @property
+    def rateable(self) -> bool:
+        return True

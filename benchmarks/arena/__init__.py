@@ -1,0 +1,1 @@
+"""Seeded matches between bots. Each game's module here lists its contests."""

@@ -1,0 +1,1 @@
+"""Demo players and finished matches, loaded by `serai seed`."""
