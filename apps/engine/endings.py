@@ -1,0 +1,34 @@
+"""How a match ends, and how forfeits bear on its standings."""
+
+import math
+
+from msgspec.structs import replace
+
+from apps.engine.game import AnyGame, Standing, ranked
+from apps.engine.table import AnyTable, Ending, Reason, Seat
+
+
+def ended(game: AnyGame, table: AnyTable, reason: Reason) -> AnyTable:
+    state = table.state
+    if state is not None and reason != "completed":
+        state = game.conclude(state)
+    cancelled = reason == "cancelled"
+    standings = () if cancelled else _with_forfeits(game.standings(state), table.seats)
+    everyone_played = all(seat.has_moved for seat in table.seats if seat.player_id)
+    return replace(
+        table,
+        status="cancelled" if cancelled else "finished",
+        state=state,
+        seats=tuple(replace(seat, turn=None) for seat in table.seats),
+        ending=Ending(reason, standings),
+        rated=table.rated and everyone_played,
+    )
+
+
+def _with_forfeits(
+    standings: tuple[Standing, ...], seats: tuple[Seat, ...]
+) -> tuple[Standing, ...]:
+    """Whoever stayed longer ranks higher; the game's own ranks settle the rest."""
+    by_seat = sorted(standings, key=lambda standing: standing.seat)
+    merits = [(seats[each.seat].forfeit_order or math.inf, -each.rank) for each in by_seat]
+    return ranked([each.score for each in by_seat], merits)

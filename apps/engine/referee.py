@@ -1,0 +1,228 @@
+"""Every change to a match. The live server and a replay run this same code."""
+
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from apps.engine import turns
+from apps.engine.bots import STAND_IN_LEVEL
+from apps.engine.chance import Chance
+from apps.engine.endings import ended
+from apps.engine.game import AnyGame, Awaiting, Finished, Outcome, Owed, with_item
+from apps.engine.log import Actor, Cancellation, Departure, Extension, MatchEnded, Move, Seating
+from apps.engine.shapes import Action, Shape
+from apps.engine.table import CLOCK_MOVES_TO_FORFEIT, MOVE_LIMIT, AnyTable, Reason, Seat, Turn
+from apps.engine.times import timestamp
+
+
+class Objection(Exception):
+    """The match is in no state to take this request."""
+
+    def __init__(self, code: str, detail: str, opens_at: int | None = None) -> None:
+        super().__init__(detail)
+        self.code = code
+        self.detail = detail
+        self.opens_at = opens_at
+
+
+class Step(NamedTuple):
+    """A new log entry, the turn that it answered, and the table after it."""
+
+    move: Move
+    turn: int | None
+    table: AnyTable
+
+
+class Referee:
+    """Rules on requests at one instant, and collects the steps that they lead to."""
+
+    def __init__(self, game: AnyGame, table: AnyTable, secret: bytes, now: int) -> None:
+        self.game = game
+        self.table = table
+        self.now = max(now, table.updated_at)  # Nodes' clocks differ, and the log runs forwards.
+        self.steps: list[Step] = []
+        self._secret = secret
+
+    @property
+    def chance(self) -> Chance:
+        return Chance(self._secret, [seat.entropy for seat in self.table.seats])
+
+    def join(self, seating: Seating) -> None:
+        table = self.table
+        if table.status == "active" and len(table.seats) == table.settings.seat_count:
+            raise Objection("match_full", "Every seat is taken. Join or open another match.")
+        self._require_open()
+        seat = Seat(seating.player_id, seating.bot, seating.entropy)
+        self._update(seats=(*table.seats, seat), rated=table.rated and seating.bot is None)
+        self._log("join", "bot" if seating.bot else "player", len(table.seats), seating)
+        if self.table.status == "open" and len(self.table.seats) == table.settings.seat_count:
+            self._begin("server", None)
+
+    def leave(self, seat: int) -> None:
+        self._require_open("Resign instead.")
+        seats = self.table.seats
+        self._update(seats=seats[:seat] + seats[seat + 1 :])
+        self._log("leave", "player", seat, Departure(seats[seat].player_id or ""))
+        if not self.table.player_ids and not self.table.is_over:
+            self._cancel(Cancellation("abandoned"))
+
+    def start(self, seat: int) -> None:
+        self._require_open()
+        missing = self.game.min_seats - len(self.table.seats)
+        if missing > 0:
+            raise Objection(
+                "too_few_seats",
+                f"{self.game.name} needs {self.game.min_seats} seats. "
+                f"Wait for {missing} more, or seat a bot.",
+            )
+        self._begin("player", seat)
+
+    def play(self, seat: int, turn: int, action: Action, by: Actor = "player") -> None:
+        self._check_prompt(seat, turn, action, by)
+        action = self.game.canonical(self.table.state, seat, action)
+        outcome = self.game.apply(self.table.state, seat, action, self.chance)
+        mover = self.table.seats[seat]
+        if by == "player":
+            self._update_seat(seat, has_moved=True, clock_moves_in_a_row=0)
+        elif not mover.played_by_bot:
+            self._update_seat(seat, clock_moves_in_a_row=mover.clock_moves_in_a_row + 1)
+        self._log(action.move, by, seat, action, outcome, turn)
+
+    def resign(self, seat: int) -> None:
+        if not self.table.seats[seat].forfeited:
+            self._require_active()
+            self._forfeit([seat], "resign", "player")
+
+    def extend(self, extension: Extension) -> None:
+        self._require_active()
+        for number, seat in enumerate(self.table.seats):
+            if seat.turn:
+                deadline = seat.turn.deadline + extension.milliseconds
+                self._update_seat(number, turn=replace(seat.turn, deadline=deadline))
+        self._update(extended_at=self.now)
+        self._log("extend", "server", None, extension)
+
+    def attend(self) -> None:
+        """Do all that has fallen due, bots' moves aside."""
+        if self.table.status == "open":
+            self._attend_lobby()
+            return
+        self._run_clocks()
+        while self.table.status == "active":
+            status = self.game.status(self.table.state)
+            if not isinstance(status, Owed):
+                return
+            outcome = self.game.advance(self.table.state, self.chance)
+            self._log(status.step, "server", None, outcome=outcome)
+
+    def overdue_turns(self) -> dict[int, Turn]:
+        return {
+            number: seat.turn
+            for number, seat in enumerate(self.table.seats)
+            if seat.turn and seat.turn.deadline <= self.now
+        }
+
+    def _attend_lobby(self) -> None:
+        bots_arrival = turns.bots_arrival(self.table)
+        if self.now >= (bots_arrival or turns.lobby_expiry(self.table)):
+            if bots_arrival is None:
+                self._cancel(Cancellation("expired"))
+            while self.table.status == "open":
+                self.join(Seating(None, STAND_IN_LEVEL, ""))
+
+    def _run_clocks(self) -> None:
+        for seat, turn in self.overdue_turns().items():
+            if self.table.seats[seat].turn == turn:  # An earlier timeout may have withdrawn it.
+                fallback = self.game.fallback(self.table.state, seat, self.chance)
+                self.play(seat, turn.number, fallback, by="clock")
+        out_of_time = [
+            number
+            for number, seat in enumerate(self.table.seats)
+            if seat.clock_moves_in_a_row >= CLOCK_MOVES_TO_FORFEIT and not seat.forfeited
+        ]
+        self._forfeit(out_of_time, "forfeit", "clock")
+
+    def _forfeit(self, seats: list[int], entry_type: str, by: Actor) -> None:
+        order = self.table.seq + 1
+        for seat in seats:
+            if self.table.is_over:
+                return
+            self._update_seat(seat, forfeit_order=order)
+            staying = [each for each in self.table.seats if not each.forfeited]
+            unopposed = len(staying) == 1 or all(each.bot for each in staying)
+            decided = seat == seats[-1] and bool(staying) and unopposed
+            self._log(entry_type, by, seat, end="forfeit" if decided else None)
+            if not staying and not self.table.is_over:
+                self._cancel(Cancellation("abandoned"))
+
+    def _begin(self, by: Actor, seat: int | None) -> None:
+        outcome = self.game.setup(len(self.table.seats), self.table.settings.options, self.chance)
+        self._update(status="active", started_at=self.now)
+        self._log("start", by, seat, outcome=outcome)
+
+    def _cancel(self, cancellation: Cancellation) -> None:
+        self._log("cancel", "server", None, cancellation, end="cancelled")
+
+    def _check_prompt(self, number: int, turn: int, action: Action, by: Actor) -> None:
+        self._require_active()
+        seat = self.table.seats[number]
+        if by == "player" and seat.played_by_bot:
+            raise Objection("forfeited", "You have forfeited, and a bot plays on for your seat.")
+        if by == "bot" and not seat.played_by_bot:
+            raise Objection("not_awaited", "No bot plays for this seat.")
+        if seat.turn is None:
+            raise Objection("not_awaited", "It is not your turn. Wait for `you.prompt`.")
+        if turn != seat.turn.number:
+            raise Objection("stale_turn", f"Your turn number is {seat.turn.number}, not {turn}.")
+        if action.move != seat.turn.move:
+            raise Objection(
+                "wrong_move", f"Your prompt asks for `{seat.turn.move}`, not `{action.move}`."
+            )
+        if self.now < seat.turn.opens_at:
+            detail = "Your prompt has not opened yet. Send the same move again at `opens_at`."
+            raise Objection("too_early", detail, seat.turn.opens_at)
+
+    def _require_open(self, advice: str = "Its seats can no longer change.") -> None:
+        if self.table.status != "open":
+            raise Objection("match_not_open", f"The match is {self.table.status}. {advice}")
+
+    def _require_active(self) -> None:
+        if self.table.status != "active":
+            advice = "It takes no more moves." if self.table.is_over else "Wait for it to start."
+            raise Objection("match_not_active", f"The match is {self.table.status}. {advice}")
+
+    def _update(self, **changes: Any) -> None:
+        self.table = replace(self.table, **changes)
+
+    def _update_seat(self, number: int, **changes: Any) -> None:
+        seats = self.table.seats
+        self._update(seats=with_item(seats, number, replace(seats[number], **changes)))
+
+    def _log(
+        self,
+        entry_type: str,
+        by: Actor,
+        seat: int | None,
+        data: Shape | None = None,
+        outcome: Outcome[Any] | None = None,
+        turn: int | None = None,
+        end: Reason | None = None,
+    ) -> None:
+        """Number the entry, move the game on by its outcome, and end the match if it must."""
+        self._update(seq=self.table.seq + 1, updated_at=self.now)
+        events = outcome.events if outcome else ()
+        if outcome:
+            status = self.game.status(outcome.state)
+            prompts = status.prompts if isinstance(status, Awaiting) else ()
+            seats = turns.ask(self.table, prompts, None if turn is None else seat, self.now)
+            self._update(state=outcome.state, seats=seats)
+            if isinstance(status, Finished):
+                end = "completed"
+        if end is None and self.table.seq >= MOVE_LIMIT:
+            end = "move_limit" if self.table.status == "active" else "cancelled"
+        if end:
+            self.table = ended(self.game, self.table, end)
+        if self.table.ending:
+            events = (*events, MatchEnded(self.table.ending.reason, self.table.ending.standings))
+        move = Move(self.table.seq, timestamp(self.now), seat, by, entry_type, data, events)
+        self.steps.append(Step(move, turn, self.table))

@@ -1,0 +1,76 @@
+"""Plays a log again, and checks that the rules produce every entry of it."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+from apps.engine.game import AnyGame, Refusal
+from apps.engine.log import Move, Seating
+from apps.engine.referee import Objection, Referee, Step
+from apps.engine.shapes import Action
+from apps.engine.table import AnyTable
+from apps.engine.times import parse_timestamp
+
+
+class BrokenLog(Exception):
+    """The log could not have come from the rules."""
+
+    def __init__(self, seq: int, detail: str, expected: Move | None = None) -> None:
+        super().__init__(f"move {seq}: {detail}")
+        self.seq = seq
+        self.detail = detail
+        self.expected = expected
+
+
+def replay(game: AnyGame, table: AnyTable, secret: bytes, log: Iterable[Move]) -> Iterator[Step]:
+    """Yield the step that each entry leads to, starting from the match's empty table.
+
+    Only choices are taken from the log. Draws, resolutions, clock moves and forfeits are worked
+    out again and compared with it.
+    """
+    worked_out: deque[Step] = deque()
+    for move in log:
+        if move.seq != table.seq + 1:
+            raise BrokenLog(table.seq + 1, f"it is missing; the next entry is move {move.seq}")
+        if not worked_out:
+            worked_out.extend(_consequences(game, table, secret, move))
+        step = worked_out.popleft()
+        if step.move != move:
+            raise BrokenLog(move.seq, "it is not what the rules give", step.move)
+        table = step.table
+        yield step
+
+
+def _consequences(game: AnyGame, table: AnyTable, secret: bytes, move: Move) -> list[Step]:
+    try:
+        referee = Referee(game, table, secret, parse_timestamp(move.at))
+        _repeat(referee, move)
+    except (Objection, Refusal, ValueError) as error:
+        raise BrokenLog(move.seq, str(error)) from error
+    if not referee.steps:
+        raise BrokenLog(move.seq, f"no `{move.type}` by {move.by} was due then")
+    return referee.steps
+
+
+def _repeat(referee: Referee, move: Move) -> None:
+    table = referee.table
+    if isinstance(move.data, Seating):
+        if (move.data.player_id is None) == (move.data.bot is None):
+            raise ValueError("a seat holds either a player or a bot")
+        if table.seat_of(move.data.player_id) is not None:
+            raise ValueError("this player is already seated")
+        referee.join(move.data)
+    elif move.type == "extend":
+        referee.extend(move.data)
+    elif move.by in ("server", "clock"):
+        referee.attend()
+    elif move.seat is None or not 0 <= move.seat < len(table.seats):
+        raise ValueError(f"there is no seat {move.seat}")
+    elif isinstance(move.data, Action):
+        turn = table.seats[move.seat].turns_given
+        referee.play(move.seat, turn, move.data, move.by)
+    elif move.type == "leave":
+        referee.leave(move.seat)
+    elif move.type == "start":
+        referee.start(move.seat)
+    elif move.type == "resign":
+        referee.resign(move.seat)

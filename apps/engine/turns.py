@@ -1,0 +1,81 @@
+"""Gives prompts their turn numbers and times, and says when the server next owes something."""
+
+from msgspec.structs import replace
+
+from apps.engine.game import AnyGame, Owed, Prompt
+from apps.engine.table import LOBBY_SECONDS, QUICK_LOBBY_SECONDS, AnyTable, Seat, Turn
+
+# A racing bot acts as fast as an attentive person, however fast the pace would let it.
+BOT_REACTION_MS = 200
+BOT_HANDLING_MS = 900
+BOT_WAVER_MS = 400
+
+
+def ask(
+    table: AnyTable, prompts: tuple[Prompt, ...], mover: int | None, now: int
+) -> tuple[Seat, ...]:
+    """The seats, each holding the turn that the game now wants of it."""
+    wanted = {prompt.seat: prompt for prompt in prompts}
+    seats = []
+    for number, seat in enumerate(table.seats):
+        prompt = wanted.get(number)
+        if prompt is None:
+            seat = replace(seat, turn=None)
+        elif seat.turn is None or number == mover or seat.turn.move != prompt.move:
+            opens_at = _opening(prompt, seat.turn if number == mover else None, now)
+            turn = Turn(
+                number=seat.turns_given + 1,
+                move=prompt.move,
+                asked_at=now,
+                opens_at=opens_at,
+                deadline=opens_at + 1000 * table.settings.turn_seconds,
+                racing=prompt.pace is not None,
+            )
+            seat = replace(seat, turn=turn, turns_given=turn.number)
+        seats.append(seat)
+    return tuple(seats)
+
+
+def _opening(prompt: Prompt, just_played: Turn | None, now: int) -> int:
+    if prompt.pace is None:
+        return now
+    if just_played is None:
+        return now + prompt.pace.lead_in_ms
+    # Counting from the last opening forgives latency of up to half an interval.
+    interval = prompt.pace.interval_ms
+    return max(just_played.opens_at, now - interval // 2) + interval
+
+
+def lobby_expiry(table: AnyTable) -> int:
+    seconds = QUICK_LOBBY_SECONDS if table.settings.quick else LOBBY_SECONDS
+    return table.created_at + 1000 * seconds
+
+
+def bots_arrival(table: AnyTable) -> int | None:
+    seconds = table.settings.bots_after_seconds
+    return None if seconds is None else table.created_at + 1000 * seconds
+
+
+def due_at(game: AnyGame, table: AnyTable) -> int | None:
+    """When the server must next step in: for an owed step, a deadline or a stale lobby."""
+    if table.status == "open":
+        return bots_arrival(table) or lobby_expiry(table)
+    if table.is_over:
+        return None
+    if isinstance(game.status(table.state), Owed):
+        return table.updated_at
+    return min(seat.turn.deadline for seat in table.seats if seat.turn)
+
+
+def bot_moves_at(seat: Seat) -> int | None:
+    turn = seat.turn
+    if turn is None or seat.played_by_bot is None:
+        return None
+    if not turn.racing:
+        return turn.opens_at
+    waver = turn.asked_at % BOT_WAVER_MS
+    return max(turn.opens_at + BOT_REACTION_MS, turn.asked_at + BOT_HANDLING_MS + waver)
+
+
+def bot_due_at(table: AnyTable) -> int | None:
+    return min((at for seat in table.seats if (at := bot_moves_at(seat))), default=None)
