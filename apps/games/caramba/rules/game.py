@@ -113,7 +113,7 @@ class Caramba(Game[CarambaOptions, CarambaState, CarambaView]):
         if not five_alike(rolled.faces) or holder == seat:
             return Outcome(state, (rolled,))
 
-        state = replace(state, pawns=replace(state.pawns, **{colour: seat}))
+        state = replace(state, pawns=state.pawns.taken(colour, seat))
         taken = PawnTaken(seat, colour, from_seat=holder)
         if state.pawns.in_centre():
             return Outcome(state, (rolled, taken))
@@ -139,9 +139,8 @@ class Caramba(Game[CarambaOptions, CarambaState, CarambaView]):
     def conclude(self, state: CarambaState) -> CarambaState:
         # A round that has ended counts, so the result does not hang on how soon a worker tallies.
         if state.phase == "tallying":
-            state = _clear_table(
-                state.options, state.round, state.first_seat, _tally(state).squares
-            )
+            squares = state.pawns.advanced(state.squares)
+            state = _clear_table(state.options, state.round, state.first_seat, squares)
         return replace(state, phase="over")
 
     def standings(self, state: CarambaState) -> tuple[Standing, ...]:
@@ -196,5 +195,4 @@ def _throw(state: CarambaState, seat: int, dice: tuple[int, ...], chance: Chance
 
 def _tally(state: CarambaState) -> PawnsTallied:
     points = tuple(map(state.pawns.points, range(len(state.squares))))
-    squares = tuple(square + gain for square, gain in zip(state.squares, points, strict=True))
-    return PawnsTallied(state.round, state.pawns, points, squares)
+    return PawnsTallied(state.round, state.pawns, points, state.pawns.advanced(state.squares))

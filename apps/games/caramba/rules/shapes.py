@@ -1,8 +1,9 @@
 """Caramba's options, move, state and view."""
 
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, Self
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from apps.engine.shapes import Action, FieldError, GameOptions, Shape
 from apps.games.caramba.rules.pieces import ALL_DICE, COLOURS, DICE, POINTS, Colour, five_alike
@@ -76,8 +77,19 @@ class CarambaPawns(Shape, frozen=True):
     def in_centre(self) -> tuple[Colour, ...]:
         return tuple(colour for colour in COLOURS if self.holder(colour) is None)
 
+    def open_to(self, seat: int) -> tuple[Colour, ...]:
+        """The pawns that the seat could take or steal."""
+        return tuple(colour for colour in COLOURS if self.holder(colour) != seat)
+
+    def taken(self, colour: Colour, seat: int) -> Self:
+        return replace(self, **{colour: seat})
+
     def points(self, seat: int) -> int:
         return sum(POINTS[colour] for colour in COLOURS if self.holder(colour) == seat)
+
+    def advanced(self, squares: tuple[int, ...]) -> tuple[int, ...]:
+        """The squares after a tally of these pawns."""
+        return tuple(square + self.points(seat) for seat, square in enumerate(squares))
 
 
 ALL_IN_CENTRE = CarambaPawns(black=None, blue=None, red=None)

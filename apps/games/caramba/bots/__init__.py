@@ -1,0 +1,32 @@
+"""Caramba's bots. Each picks a colour to chase, keeps those dice and rolls the others."""
+
+from collections.abc import Callable
+
+from apps.engine.bots import Bot, Bots, Luck, Situation
+from apps.games.caramba.bots import planner, rules_of_thumb
+from apps.games.caramba.rules import CarambaOptions, CarambaView, Roll
+from apps.games.caramba.rules.game import ROLL_ALL, roll_for
+from apps.games.caramba.rules.pieces import Colour
+from apps.games.caramba.rules.shapes import Faces
+
+Aim = Callable[[CarambaView, int, Faces], Colour | None]
+"""From the table, a seat and that seat's dice to the colour to keep, or None to start afresh."""
+
+
+def chasing(aim: Aim) -> Bot:
+    def bot(situation: Situation[CarambaOptions, CarambaView], luck: Luck, /) -> Roll:
+        view, seat = situation.view, situation.seat
+        faces = view.dice[seat]
+        if faces is None or view.must_roll_all[seat]:
+            return ROLL_ALL
+        colour = aim(view, seat, faces)
+        return ROLL_ALL if colour is None else roll_for(colour, faces)
+
+    return bot
+
+
+BOTS: Bots = {
+    "easy": chasing(rules_of_thumb.nearest_in_centre),
+    "normal": chasing(rules_of_thumb.nearest_anywhere),
+    "hard": chasing(planner.likeliest_to_win),
+}
