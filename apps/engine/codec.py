@@ -29,7 +29,7 @@ class Codec:
     def __init__(self, game: AnyGame) -> None:
         options: Any = game.options_type
         state: Any = game.state_type
-        event: Any = Union[(*game.event_types, MatchEnded)]  # noqa: UP007
+        event: Any = Union[(*game.event_types, MatchEnded)]
         self._settings = json.Decoder(Settings[options])
         self._table = json.Decoder(Table[options, state])
         self._events = json.Decoder(tuple[event, ...])

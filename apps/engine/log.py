@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from apps.engine.bots import BotLevel
 from apps.engine.game import SERVER_STEPS, AnyGame, Standing, Viewer
-from apps.engine.shapes import Action, Event, Shape
+from apps.engine.shapes import MAY_GROW, Action, Event, Shape
 from apps.engine.table import Reason
 from apps.engine.times import Timestamp
 
@@ -29,7 +29,7 @@ class Departure(Shape, frozen=True):
 
 
 class Cancellation(Shape, frozen=True):
-    cause: Literal["expired", "abandoned"]
+    cause: Annotated[Literal["expired", "abandoned"], MAY_GROW]
 
 
 class Extension(Shape, frozen=True):

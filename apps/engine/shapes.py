@@ -2,7 +2,10 @@
 
 from typing import ClassVar
 
-from msgspec import Struct
+from msgspec import Meta, Struct
+
+MAY_GROW = Meta(extra_json_schema={"x-may-grow": True})
+"""Marks an enum that later releases may add to, so the schema leaves room for more values."""
 
 
 class Shape(Struct, frozen=True):

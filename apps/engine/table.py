@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from apps.engine.bots import STAND_IN_LEVEL, BotLevel
 from apps.engine.game import OptionsT, Standing, StateT
-from apps.engine.shapes import Shape
+from apps.engine.shapes import MAY_GROW, Shape
 
 MOVE_LIMIT = 10_000
 CLOCK_MOVES_TO_FORFEIT = 3
@@ -14,7 +14,7 @@ LOBBY_SECONDS = 7 * 24 * 60 * 60
 QUICK_LOBBY_SECONDS = 10 * 60
 
 MatchStatus = Literal["open", "active", "finished", "cancelled"]
-Reason = Literal["completed", "forfeit", "move_limit", "cancelled"]
+Reason = Annotated[Literal["completed", "forfeit", "move_limit", "cancelled"], MAY_GROW]
 OVER: tuple[MatchStatus, ...] = ("finished", "cancelled")
 
 TurnSeconds = Annotated[

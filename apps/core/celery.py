@@ -1,0 +1,53 @@
+"""Celery's configuration. Tasks take ids and do whatever is due, so they may run twice or late."""
+
+from typing import TYPE_CHECKING, Any
+
+from celery import Celery, Task
+from django.apps import apps
+from django.conf import settings
+from django.db import close_old_connections
+
+REDIS_TIMEOUT_SECONDS = 0.5
+
+if TYPE_CHECKING:
+    AnyTask = Task[Any, Any]
+else:
+    AnyTask = Task
+
+
+class DatabaseTask(AnyTask):
+    """Keeps its thread's connection between tasks, where Celery's Django support reconnects."""
+
+    def after_return(self, *args: Any, **kwargs: Any) -> None:
+        close_old_connections()
+
+
+def build_app() -> "Celery[Any]":
+    app = Celery("serai", task_cls=DatabaseTask, fixups=[], set_as_current=False)
+    app.add_defaults(_configuration)
+    app.autodiscover_tasks(lambda: [config.name for config in apps.get_app_configs()])
+    return app
+
+
+def _configuration() -> dict[str, Any]:
+    # Without timeouts and with retries, a frozen Redis would hold a request for ever.
+    redis_options = {
+        "global_keyprefix": settings.SERAI_REDIS_PREFIX,
+        "socket_timeout": REDIS_TIMEOUT_SECONDS,
+        "socket_connect_timeout": REDIS_TIMEOUT_SECONDS,
+        "max_retries": 0,
+    }
+    memory_options = {"polling_interval": 0.01}
+    return {
+        "broker_url": settings.SERAI_REDIS_URL or "memory://",
+        "broker_transport_options": redis_options if settings.SERAI_REDIS_URL else memory_options,
+        "broker_connection_retry_on_startup": True,
+        "broker_connection_max_retries": None,
+        "task_publish_retry": False,
+        "task_default_queue": "matches",
+        "task_acks_late": True,
+        "task_reject_on_worker_lost": True,
+        "task_ignore_result": True,
+        "worker_enable_remote_control": False,
+        "worker_hijack_root_logger": False,
+    }

@@ -1,0 +1,125 @@
+"""The ASGI entry point. Django runs in a bounded pool of threads, and sockets stay on the loop.
+
+Each thread keeps one database connection, so the pool of threads is also the pool of
+connections, and a slow client holds neither.
+"""
+
+import asyncio
+import io
+from collections.abc import Awaitable, Callable, MutableMapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.core import signals
+from django.core.handlers.base import BaseHandler
+from django.core.handlers.wsgi import WSGIRequest
+from django.http.response import HttpResponseBase
+
+from apps.core.parsing import MAX_BODY_BYTES, too_large
+from apps.core.problems import invalid, unavailable
+
+Scope = MutableMapping[str, Any]
+Receive = Callable[[], Awaitable[MutableMapping[str, Any]]]
+Send = Callable[[MutableMapping[str, Any]], Awaitable[None]]
+
+MOST_WAITING_REQUESTS = 512
+_BODILESS_STATUSES = (204, 304)
+
+
+class Answer(NamedTuple):
+    status: int
+    headers: list[tuple[bytes, bytes]]
+    body: bytes
+
+
+class Gateway:
+    def __init__(self) -> None:
+        self._django = BaseHandler()
+        self._django.load_middleware()
+        self._threads = ThreadPoolExecutor(settings.SERAI_THREADS, thread_name_prefix="request")
+        self._waiting = 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            body = await _read_body(scope, receive)
+        except ConnectionError:
+            return
+        answer = _pack(too_large().response()) if body is None else await self._answer(scope, body)
+        await send(
+            {"type": "http.response.start", "status": answer.status, "headers": answer.headers}
+        )
+        await send({"type": "http.response.body", "body": answer.body})
+
+    async def _answer(self, scope: Scope, body: bytes) -> Answer:
+        if self._waiting >= MOST_WAITING_REQUESTS:
+            return _pack(unavailable("The server is too busy.").response())
+        self._waiting += 1
+        try:
+            loop = asyncio.get_running_loop()
+            return await loop.run_in_executor(self._threads, self._run_django, scope, body)
+        finally:
+            self._waiting -= 1
+
+    def _run_django(self, scope: Scope, body: bytes) -> Answer:
+        environ = _environ(scope, body)
+        signals.request_started.send(sender=type(self), environ=environ)
+        try:
+            request = WSGIRequest(environ)
+        except (ValueError, LookupError):
+            return _pack(invalid("", "The Content-Type header cannot be read.").response())
+        response = self._django.get_response(request)
+        try:
+            return _pack(response)
+        finally:
+            response.close()
+
+
+async def _read_body(scope: Scope, receive: Receive) -> bytes | None:
+    """The whole body, or None as soon as it is known to be too large."""
+    for name, value in scope["headers"]:
+        if name == b"content-length" and int(value) > MAX_BODY_BYTES:
+            return None
+    body = b""
+    while len(body) <= MAX_BODY_BYTES:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            raise ConnectionError
+        body += message.get("body", b"")
+        if not message.get("more_body"):
+            break
+    return body if len(body) <= MAX_BODY_BYTES else None
+
+
+def _environ(scope: Scope, body: bytes) -> dict[str, Any]:
+    host, port = scope.get("server") or ("localhost", 80)
+    environ = {
+        "REQUEST_METHOD": scope["method"],
+        "SCRIPT_NAME": "",
+        "PATH_INFO": scope["path"].encode().decode("latin-1"),
+        "QUERY_STRING": scope["query_string"].decode("latin-1"),
+        "REMOTE_ADDR": (scope.get("client") or ("",))[0],
+        "SERVER_NAME": host,
+        "SERVER_PORT": str(port),
+        "CONTENT_LENGTH": str(len(body)),
+        "wsgi.url_scheme": scope["scheme"],
+        "wsgi.input": io.BytesIO(body),
+    }
+    for name, value in scope["headers"]:
+        if b"_" in name:  # It would pass for the header of the same name with hyphens.
+            continue
+        key = name.decode("latin-1").upper().replace("-", "_")
+        key = key if key == "CONTENT_TYPE" else f"HTTP_{key}"
+        text = value.decode("latin-1")
+        separator = "; " if key == "HTTP_COOKIE" else ","
+        environ[key] = environ[key] + separator + text if key in environ else text
+    return environ
+
+
+def _pack(response: HttpResponseBase) -> Answer:
+    body = b"".join(response)
+    if response.status_code not in _BODILESS_STATUSES:
+        response.setdefault("Content-Length", str(len(body)))
+    headers = [(name.encode(), value.encode("latin-1")) for name, value in response.items()]
+    headers += [(b"Set-Cookie", one.OutputString().encode()) for one in response.cookies.values()]
+    return Answer(response.status_code, headers, body)

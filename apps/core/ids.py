@@ -1,0 +1,49 @@
+"""Ids: 128 random bits, written as 32 hex digits."""
+
+import re
+import secrets
+from typing import TYPE_CHECKING, Any
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.urls import register_converter
+from django.urls.converters import StringConverter
+
+ID_PATTERN = "[0-9a-f]{32}"
+
+if TYPE_CHECKING:
+    _Field = models.Field[str, str]
+else:
+    _Field = models.Field
+
+
+def new_id() -> str:
+    return secrets.token_hex(16)
+
+
+def is_id(text: str) -> bool:
+    return re.fullmatch(ID_PATTERN, text) is not None
+
+
+class IdField(_Field):
+    """A string in Python, and 16 bytes in PostgreSQL."""
+
+    def db_type(self, connection: BaseDatabaseWrapper) -> str:
+        return "uuid" if connection.vendor == "postgresql" else "char(32)"
+
+    def from_db_value(self, value: UUID | str | None, *_: Any) -> str | None:
+        return value.hex if isinstance(value, UUID) else value
+
+    def to_python(self, value: Any) -> str | None:
+        if value is None or (isinstance(value, str) and is_id(value)):
+            return value
+        raise ValidationError("An id is 32 hex digits.")
+
+
+class IdConverter(StringConverter):
+    regex = ID_PATTERN
+
+
+register_converter(IdConverter, "id")

@@ -1,0 +1,17 @@
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from apps.core.workers import Background, require_redis
+
+
+class Command(BaseCommand):
+    help = "Run the sweeper, which hands the workers whatever has fallen due."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        require_redis()
+        background = Background()
+        background.start_sweeper()
+        self.stdout.write("Sweeping")
+        self.stdout.flush()
+        background.run_until_signalled()

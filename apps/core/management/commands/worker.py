@@ -1,0 +1,26 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+
+from apps.core.workers import Background, require_redis
+
+
+class Command(BaseCommand):
+    help = "Run Celery workers: resolve and tally, play bots, rate matches and send webhooks."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        every_queue = ",".join(settings.SERAI_QUEUE_WORKERS)
+        parser.add_argument("--queues", default=every_queue, help="default: %(default)s")
+
+    def handle(self, *args: Any, queues: str, **options: Any) -> None:
+        require_redis()
+        chosen = queues.replace(",", " ").split()
+        if not chosen or not set(chosen) <= set(settings.SERAI_QUEUE_WORKERS):
+            raise CommandError(f"--queues takes any of {', '.join(settings.SERAI_QUEUE_WORKERS)}.")
+        background = Background()
+        background.start_workers(chosen)
+        self.stdout.write(f"Working on: {', '.join(chosen)}")
+        self.stdout.flush()
+        background.run_until_signalled()

@@ -1,0 +1,21 @@
+from django.db import models
+from django.utils import timezone
+
+from apps.core.ids import IdField
+
+
+class RememberedReply(models.Model):
+    """The answer to a request that carried an Idempotency-Key."""
+
+    owner = IdField()
+    key_digest = models.CharField(max_length=64)
+    sealed = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["owner", "key_digest"], name="one_reply_per_key")
+        ]
+
+    def __str__(self) -> str:
+        return f"Reply {self.pk}"

@@ -1,0 +1,40 @@
+"""Runs the gateway under uvicorn."""
+
+import socket
+from collections.abc import Callable
+
+import uvicorn
+from django.conf import settings
+from uvicorn.supervisors import Multiprocess
+
+GRACE_SECONDS = 10
+KEEP_ALIVE_SECONDS = 75
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    return socket.create_server((host, port), family=family, backlog=4096)
+
+
+def serve(listener: socket.socket, workers: int, on_ready: Callable[[], None]) -> None:
+    config = uvicorn.Config(
+        ":".join(settings.ASGI_APPLICATION.rsplit(".", 1)),
+        workers=workers,
+        interface="asgi3",
+        ws="none",
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        backlog=4096,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=GRACE_SECONDS,
+    )
+    if workers > 1:
+        on_ready()
+        Multiprocess(config, sockets=[listener]).run()
+    else:
+        config.load()
+        on_ready()
+        uvicorn.Server(config).run([listener])

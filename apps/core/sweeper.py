@@ -1,0 +1,88 @@
+"""Finds overdue work in the database and enqueues it. Any number of sweepers may run at once."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.db import close_old_connections
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from apps.core.celery import AnyTask
+from apps.core.registry import Registry
+from apps.core.wakeups import enqueue
+
+logger = logging.getLogger(__name__)
+
+TICK_SECONDS = 0.2
+RESEND_SECONDS = 3.0
+MOST_PER_SWEEP = 1000
+
+
+@dataclass(frozen=True)
+class Backlog:
+    """Rows with an indexed due time, and the task that takes the primary key of one."""
+
+    name: str
+    rows: Callable[[], QuerySet[Any]]
+    column: str
+    task: AnyTask
+
+    def overdue(self) -> QuerySet[Any, tuple[Any, datetime]]:
+        due = self.rows().filter(**{f"{self.column}__lte": timezone.now()})
+        return due.order_by(self.column).values_list("pk", self.column)
+
+
+@dataclass(frozen=True)
+class Chore:
+    """Quick housekeeping that the sweeper does itself."""
+
+    run: Callable[[], object]
+    every_seconds: float
+
+
+backlogs: Registry[Backlog] = Registry()
+chores: Registry[Chore] = Registry()
+
+
+class Sweeper:
+    def __init__(self) -> None:
+        self._sent: dict[str, dict[tuple[Any, datetime], float]] = {}
+        self._next_run: dict[Chore, float] = {}
+
+    def run(self, stop: threading.Event) -> None:
+        while not stop.is_set():
+            stop.wait(TICK_SECONDS if self.sweep() else 1.0)
+
+    def sweep(self) -> bool:
+        """One pass. A step that fails holds up no other."""
+        passed = [self._attempt(self._enqueue_overdue, backlog) for backlog in backlogs]
+        passed += [self._attempt(self._do_if_due, chore) for chore in chores]
+        return all(passed)
+
+    def _enqueue_overdue(self, backlog: Backlog) -> None:
+        now = time.monotonic()
+        sent = self._sent.get(backlog.name, {})
+        recent = {work: at for work, at in sent.items() if now - at < RESEND_SECONDS}
+        self._sent[backlog.name] = recent
+        for work in backlog.overdue()[:MOST_PER_SWEEP]:
+            if work not in recent and enqueue(backlog.task, work[0]):
+                recent[work] = now
+
+    def _do_if_due(self, chore: Chore) -> None:
+        if time.monotonic() >= self._next_run.get(chore, 0):
+            self._next_run[chore] = time.monotonic() + chore.every_seconds
+            chore.run()
+
+    def _attempt(self, step: Callable[[Any], None], subject: object) -> bool:
+        try:
+            step(subject)
+        except Exception as error:
+            logger.warning("A sweep failed: %r", error)
+            close_old_connections()
+            return False
+        return True

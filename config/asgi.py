@@ -1,0 +1,12 @@
+"""The ASGI application that `serai serve` runs."""
+
+import os
+
+import django
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+django.setup(set_prefix=False)
+
+from apps.core.gateway import Gateway  # noqa: E402
+
+application = Gateway()

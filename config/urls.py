@@ -1,0 +1,20 @@
+from django.contrib import admin
+from django.urls import URLPattern, URLResolver, include, path
+
+from apps.core import pages
+
+api: list[URLPattern | URLResolver] = [
+    path("", include("apps.matches.urls")),
+    path("", include("apps.live.urls")),
+    path("", include("apps.accounts.urls")),
+    path("", include("apps.leaderboards.urls")),
+    path("", include("apps.review.urls")),
+    path("openapi.json", pages.openapi_document, name="openapi"),
+]
+
+urlpatterns = [
+    path("api/v1/", include(api)),
+    path("", include("apps.core.urls")),
+    path("admin/", admin.site.urls),
+    path("", include("apps.web.urls")),
+]
