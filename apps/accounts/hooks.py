@@ -1,0 +1,25 @@
+"""Where the apps above add their part of a player's life."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from apps.core.registry import Registry
+
+
+@dataclass(frozen=True)
+class ExportSection:
+    """One field of `/me/export`."""
+
+    name: str
+    shape: Any
+    collect: Callable[[str], object]
+
+
+export_sections: Registry[ExportSection] = Registry()
+
+erasure_steps: Registry[Callable[[str], None]] = Registry()
+"""Called with a player's id before it is emptied. A failed deletion runs them again."""
+
+access_watchers: Registry[Callable[[str], None]] = Registry()
+"""Called with a player's id after a commit that revoked a token of theirs, or suspended them."""

@@ -1,0 +1,89 @@
+"""Changes to players."""
+
+import secrets
+import unicodedata
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from apps.accounts import hooks, tokens
+from apps.accounts.models import Player, new_secret
+from apps.accounts.passwords import hash_password, password_matches
+from apps.accounts.queries import username_key
+from apps.accounts.shapes import Registration
+from apps.core import idempotency
+from apps.core.problems import Problem, invalid
+
+
+def create_guest(name: str | None) -> Player:
+    return Player.objects.create(name=_tidy(name or f"Guest {1000 + secrets.randbelow(9000)}"))
+
+
+def register(registration: Registration, guest_id: str | None) -> Player:
+    """Make a registered player, out of the guest if there is one."""
+    key = username_key(registration.username)
+    password = hash_password(registration.password)
+    try:
+        with transaction.atomic():
+            player = lock(guest_id) if guest_id else Player()
+            if player.is_guest:
+                player.name = _tidy(registration.name or player.name or registration.username)
+                player.username, player.username_key = _tidy(registration.username), key
+                player.password = password
+                player.save()
+                return player
+    except IntegrityError:
+        raise Problem("username_taken", "Choose another username, or sign in.") from None
+    if player.username_key == key and password_matches(registration.password, player.password):
+        return player  # The upgrade was sent again.
+    raise Problem("already_registered", "Send this without a token to make another player.")
+
+
+def rename(player_id: str, name: str) -> None:
+    Player.objects.filter(id=player_id, deleted_at=None).update(name=_tidy(name))
+
+
+def set_password(player_id: str, password: str, keep_token_id: str | None = None) -> None:
+    """Whoever knew the old password is signed out."""
+    hashed = hash_password(password)
+    with transaction.atomic():
+        if not Player.objects.filter(id=player_id).exclude(username=None).update(password=hashed):
+            raise invalid("/password", "A guest has no password. Register with POST /players.")
+        tokens.revoke_all(player_id, keep_token_id)
+
+
+def set_suspended(player_id: str, suspended: bool) -> None:
+    Player.objects.filter(id=player_id).update(suspended_at=timezone.now() if suspended else None)
+    tokens.announce_lost_access(player_id)
+
+
+def lock(player_id: str) -> Player:
+    """Take the player's row for this transaction. Lock a player before any match."""
+    # Without no_key, this would block every insert of a row that refers to the player.
+    player = Player.objects.select_for_update(no_key=True).get(id=player_id)
+    if player.deleted_at:
+        raise Problem("not_authenticated", "This player has been deleted.")
+    return player
+
+
+def take_secret(player_id: str) -> str:
+    """The secret behind the player's `next_commitment`, which is then replaced."""
+    secret = lock(player_id).next_secret
+    Player.objects.filter(id=player_id).update(next_secret=new_secret())
+    return secret
+
+
+def erase(player_id: str) -> None:
+    """Remove all that identifies the player. The id stays, so that others' histories are whole."""
+    for step in hooks.erasure_steps:
+        step(player_id)
+    with transaction.atomic():
+        idempotency.forget_owner(player_id)
+        Player.objects.filter(id=player_id).update(
+            name=None, username=None, username_key=None, password="", deleted_at=timezone.now()
+        )
+        tokens.revoke_all(player_id)
+
+
+def _tidy(name: str) -> str:
+    return unicodedata.normalize("NFC", name).strip()

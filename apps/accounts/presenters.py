@@ -1,0 +1,29 @@
+from msgspec.structs import asdict
+
+from apps.accounts.models import Player, Token
+from apps.accounts.shapes import Account, Device, OwnProfile, PublicProfile
+from apps.engine.chance import commitment
+from apps.engine.times import timestamp
+
+
+def public_profile(player: Player) -> PublicProfile:
+    return PublicProfile(player.id, str(player), player.is_guest, timestamp(player.created_at))
+
+
+def account(player: Player) -> Account:
+    return Account(**asdict(public_profile(player)), username=player.username)
+
+
+def own_profile(player: Player) -> OwnProfile:
+    next_commitment = commitment(bytes.fromhex(player.next_secret))
+    return OwnProfile(**asdict(account(player)), next_commitment=next_commitment)
+
+
+def device(token: Token, current_id: str) -> Device:
+    return Device(
+        id=token.id,
+        device=token.device,
+        created_at=timestamp(token.created_at),
+        last_used_at=timestamp(token.last_used_at),
+        current=token.id == current_id,
+    )

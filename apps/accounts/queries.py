@@ -1,0 +1,20 @@
+import unicodedata
+
+from apps.accounts.models import Player
+from apps.core.problems import Problem
+
+
+def username_key(username: str) -> str:
+    """Usernames that a person would call the same have the same key."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", username).casefold()).strip()
+
+
+def find_by_username(username: str) -> Player | None:
+    return Player.objects.filter(username_key=username_key(username)).first()
+
+
+def get_player(player_id: str) -> Player:
+    player = Player.objects.filter(id=player_id, deleted_at=None).first()
+    if player is None:
+        raise Problem("not_found", "There is no player with this id.")
+    return player

@@ -1,0 +1,93 @@
+"""What the account routes take and give."""
+
+from typing import Annotated
+
+from msgspec import UNSET, Meta, UnsetType
+
+from apps.accounts.models import MAX_NAME_LENGTH
+from apps.core.paging import Page
+from apps.core.text import require_visible
+from apps.engine.shapes import Input, Shape
+from apps.engine.times import Timestamp
+
+MIN_PASSWORD_LENGTH = 8
+MAX_PASSWORD_LENGTH = 256
+
+Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_LENGTH)]
+Username = Annotated[
+    Name, Meta(description="Letter case, surrounding spaces and Unicode form are ignored.")
+]
+Password = Annotated[str, Meta(min_length=MIN_PASSWORD_LENGTH, max_length=MAX_PASSWORD_LENGTH)]
+
+
+class NewGuest(Input, frozen=True, kw_only=True):
+    name: Name | None = None
+
+    def __post_init__(self) -> None:
+        if self.name is not None:
+            require_visible("/name", self.name)
+
+
+class Registration(NewGuest, frozen=True):
+    username: Username
+    password: Password
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_visible("/username", self.username)
+
+
+class Credentials(Input, frozen=True):
+    username: Username
+    password: Annotated[str, Meta(max_length=MAX_PASSWORD_LENGTH)]
+
+    def __post_init__(self) -> None:
+        require_visible("/username", self.username)
+
+
+class ProfileChange(Input, frozen=True):
+    name: Name | UnsetType = UNSET
+    password: Password | UnsetType = UNSET
+
+    def __post_init__(self) -> None:
+        if self.name is not UNSET:
+            require_visible("/name", self.name)
+
+
+class PlayerName(Shape, frozen=True):
+    id: str
+    name: Annotated[str | None, Meta(description="Null once the player has been deleted.")]
+
+
+class PublicProfile(Shape, frozen=True):
+    id: str
+    name: str
+    guest: bool
+    created_at: Timestamp
+
+
+class Account(PublicProfile, frozen=True):
+    username: Annotated[str | None, Meta(description="Null for a guest.")]
+
+
+class OwnProfile(Account, frozen=True):
+    next_commitment: Annotated[
+        str, Meta(description="The `fairness.commitment` of the next match that you open.")
+    ]
+
+
+class SignedIn(Shape, frozen=True):
+    player: Account
+    token: Annotated[str, Meta(description="Shown only here. Send it as a bearer token.")]
+
+
+class Device(Shape, frozen=True):
+    id: str
+    device: Annotated[str, Meta(description="The User-Agent that signed in.")]
+    created_at: Timestamp
+    last_used_at: Annotated[Timestamp, Meta(description="Right to within an hour.")]
+    current: bool
+
+
+class DevicePage(Page[Device], frozen=True):
+    pass

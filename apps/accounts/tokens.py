@@ -1,0 +1,51 @@
+"""Signing devices in and out."""
+
+import secrets
+from functools import partial
+
+from django.db.models import QuerySet
+
+from apps.accounts import hooks
+from apps.accounts.authentication import digest_of, suspended
+from apps.accounts.models import MAX_DEVICE_LENGTH, Player, Token
+from apps.accounts.passwords import password_matches
+from apps.accounts.queries import find_by_username
+from apps.core.problems import Problem
+from apps.core.wakeups import after_commit
+
+
+def issue(player: Player, device: str) -> str:
+    token = f"serai_{secrets.token_urlsafe(32)}"
+    label = "".join(filter(str.isprintable, device[:MAX_DEVICE_LENGTH]))
+    Token.objects.create(player=player, digest=digest_of(token), device=label)
+    return token
+
+
+def check_credentials(username: str, password: str) -> Player:
+    player = find_by_username(username)
+    if not password_matches(password, player.password if player else "") or player is None:
+        raise Problem("invalid_credentials", "Check the username and the password.")
+    if player.suspended_at:
+        raise suspended()
+    return player
+
+
+def owned_by(player_id: str) -> QuerySet[Token]:
+    return Token.objects.filter(player_id=player_id)
+
+
+def revoke(player_id: str, token_id: str) -> None:
+    if not owned_by(player_id).filter(id=token_id).delete()[0]:
+        raise Problem("not_found", "You have no token with this id.")
+    announce_lost_access(player_id)
+
+
+def revoke_all(player_id: str, except_id: str | None = None) -> None:
+    tokens = owned_by(player_id)
+    (tokens.exclude(id=except_id) if except_id else tokens).delete()
+    announce_lost_access(player_id)
+
+
+def announce_lost_access(player_id: str) -> None:
+    for watcher in hooks.access_watchers:
+        after_commit(partial(watcher, player_id))
