@@ -1,0 +1,9 @@
+from apps.games.caravan.rules import Bid, Caravan, Sack, Split
+from apps.matches import catalogue
+
+
+class CaravanConfig(catalogue.GameConfig):
+    name = "apps.games.caravan"
+    versions = (Caravan(),)
+    routes = {Split: "splits", Bid: "bids", Sack: "sacks"}
+    bots = {}

@@ -1,0 +1,153 @@
+"""The routes that read games and matches."""
+
+import hashlib
+
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.utils.http import parse_etags
+from msgspec import UNSET, json
+from msgspec.structs import replace
+from rest_framework.request import Request
+
+from apps.accounts.authentication import viewer_id
+from apps.core.endpoints import ApiView, Endpoint, reply
+from apps.core.paging import Ordering, Page, link
+from apps.core.problems import Problem, invalid
+from apps.engine.shapes import Shape
+from apps.matches import access, presenters, queries, schema, store
+from apps.matches.api.requests import LogQuery, MatchFilter, ViewQuery, read_moment
+from apps.matches.catalogue import GameConfig, installed_games
+from apps.matches.models import Match
+from apps.matches.stored import StoredMatch
+
+NEWEST_FIRST = Ordering("-created_at", "-id")
+
+
+class GamePage(Page[schema.AnyGameDescription], frozen=True):
+    pass
+
+
+class MatchPage(Page[schema.AnySummary], frozen=True):
+    pass
+
+
+class LogPage(Shape, frozen=True):
+    """`next` is the URL to ask next. It is null only when the match is over and fully read."""
+
+    results: tuple[schema.AnyMove, ...]
+    next: str | None
+
+
+class MatchRoute(ApiView):
+    tag = "Matches"
+
+
+class Games(MatchRoute):
+    @Endpoint("list_games", {200: GamePage}, token="optional")
+    def get(self, request: Request) -> GamePage:
+        """List the games, all on one page."""
+        return GamePage(tuple(map(self._describe, installed_games().values())), None, None)
+
+    def _describe(self, config: GameConfig) -> schema.GameDescription:
+        rules = config.rules
+        return schema.GameDescription(
+            slug=rules.slug,
+            name=rules.name,
+            summary=rules.summary,
+            min_seats=rules.min_seats,
+            max_seats=rules.max_seats,
+            moves=tuple(schema.GameMove(one.move, route) for one, route in config.routes.items()),
+            options=rules.options_type(),
+        )
+
+
+class Matches(MatchRoute):
+    @Endpoint("list_matches", {200: MatchPage}, query=MatchFilter, token="optional")
+    def get(self, request: Request, query: MatchFilter) -> MatchPage:
+        """List the public matches and your private ones, newest first."""
+        player_id = viewer_id(request)
+        page = NEWEST_FIRST.page(request, self._filter(query, player_id).only("created_at"), query)
+        matches = store.load_many([row.id for row in page.rows])
+        summaries = tuple(presenters.summary(match, player_id) for match in matches)
+        return MatchPage(summaries, page.next, page.previous)
+
+    def _filter(self, query: MatchFilter, player_id: str | None) -> QuerySet[Match]:
+        if player_id is None and "me" in (query.player, query.awaiting):
+            raise Problem("not_authenticated", "Send a token to filter by `me`.")
+        matches = queries.visible_to(player_id)
+        if query.game:
+            if query.game not in installed_games():
+                raise invalid("/game", f"Must be one of {', '.join(installed_games())}.")
+            matches = matches.filter(game=query.game)
+        if query.status is not UNSET:
+            matches = matches.filter(status=query.status)
+        if query.player:
+            wanted = player_id if player_id and query.player == "me" else query.player
+            matches = queries.played_by(matches, wanted)
+        if query.awaiting is not UNSET and player_id:
+            matches = queries.awaiting(matches, player_id)
+        if query.since:
+            matches = matches.filter(created_at__gte=read_moment("since", query.since))
+        if query.until:
+            matches = matches.filter(created_at__lt=read_moment("until", query.until))
+        return matches
+
+
+class MatchDetail(MatchRoute):
+    @Endpoint(
+        "get_match",
+        {200: schema.AnyMatch, 304: None},
+        query=ViewQuery,
+        token="optional",
+        headers={"If-None-Match": "The ETag of the view that you have. It covers all but `now`."},
+    )
+    def get(self, request: Request, match_id: str, query: ViewQuery) -> HttpResponse:
+        """Read a match, as you may see it."""
+        player_id = viewer_id(request)
+        match = access.load_visible(match_id, player_id)
+        if query.at is UNSET:
+            view = presenters.view(match, player_id)
+        elif query.at <= match.table.seq:
+            view = presenters.view_at(match, player_id, query.at)
+        else:
+            raise invalid("/at", f"The log ends at move {match.table.seq}.")
+        # It is a hash of what this viewer is shown, so it can give away nothing else.
+        digest = hashlib.sha256(json.encode(replace(view, now=""))).hexdigest()
+        tag = f'"{digest[:32]}"'
+        known = parse_etags(request.headers.get("If-None-Match", ""))
+        response = reply(None, 304) if {tag, f"W/{tag}", "*"} & set(known) else reply(view)
+        response["ETag"] = f"W/{tag}"
+        response["Cache-Control"] = "private, no-cache"
+        response["Vary"] = "Authorization"
+        return response
+
+
+class LegalMoves(MatchRoute):
+    @Endpoint("list_legal_moves", {200: schema.AnyLegalMoves}, token="optional")
+    def get(self, request: Request, match_id: str) -> schema.LegalMoves:
+        """List every body, less `turn`, that you may post now.
+
+        The list is not paged, and is empty when you are not awaited.
+        """
+        player_id = viewer_id(request)
+        match = access.load_visible(match_id, player_id)
+        seat = match.table.seat_of(player_id)
+        if seat is None or (turn := match.table.seats[seat].player_turn) is None:
+            return schema.LegalMoves(None, None, ())
+        actions = match.rules.legal_actions(match.table.state, seat)
+        return schema.LegalMoves(turn.number, turn.move, tuple(actions))
+
+
+def log_page(request: Request, match: StoredMatch, query: LogQuery) -> LogPage:
+    moves = store.load_moves(match, query.after, query.after + query.limit)
+    last = moves[-1].seq if moves else query.after
+    fully_read = match.table.is_over and last >= match.table.seq
+    results = presenters.log(match, moves, viewer_id(request))
+    return LogPage(results, None if fully_read else link(request, after=last))
+
+
+class MoveLog(MatchRoute):
+    @Endpoint("list_moves", {200: LogPage}, query=LogQuery, token="optional")
+    def get(self, request: Request, match_id: str, query: LogQuery) -> LogPage:
+        """Read the log, oldest first."""
+        return log_page(request, access.load_visible(match_id, viewer_id(request)), query)

@@ -1,0 +1,118 @@
+"""The bodies and query parameters of the match routes."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal
+
+from msgspec import UNSET, Meta, UnsetType, defstruct
+
+from apps.core.paging import PageQuery
+from apps.core.problems import invalid
+from apps.core.text import require_plain
+from apps.engine.bots import BotLevel
+from apps.engine.game import AnyGame
+from apps.engine.shapes import Action, FieldError, Input
+from apps.engine.table import MOVE_LIMIT, QUICK_LOBBY_SECONDS, MatchStatus, TurnSeconds
+from apps.matches.schema import pascal_case
+from apps.matches.stored import Visibility
+
+MAX_ENTROPY_LENGTH = 64
+LARGEST_NUMBER = 2**31 - 1
+
+Seq = Annotated[int, Meta(ge=0, le=LARGEST_NUMBER)]
+Moment = Annotated[str, Meta(max_length=64, description="An RFC 3339 time, or a date in UTC.")]
+
+
+class SitDown(Input, frozen=True, kw_only=True):
+    entropy: Annotated[
+        Annotated[str, Meta(max_length=MAX_ENTROPY_LENGTH)] | None,
+        Meta(description="Any text. It is public, and is mixed into all of the match's chance."),
+    ] = None
+
+    def __post_init__(self) -> None:
+        require_plain("/entropy", self.entropy or "")
+
+
+class Invitation(SitDown, frozen=True):
+    code: Annotated[str, Meta(max_length=64, description="Case, spaces and hyphens are ignored.")]
+
+
+class NewBot(Input, frozen=True):
+    level: BotLevel
+
+
+class NewMatch(SitDown, frozen=True, kw_only=True):
+    seat_count: int | UnsetType = UNSET
+    options: Any = UNSET
+    visibility: Visibility = "public"
+    turn_seconds: TurnSeconds = 24 * 60 * 60
+    rated: bool = True
+    bots: tuple[BotLevel, ...] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.seat_count is not UNSET and len(self.bots) >= self.seat_count:
+            raise FieldError("/bots", f"{self.seat_count} seats leave no room for you and these.")
+
+
+class NewQuickMatch(SitDown, frozen=True, kw_only=True):
+    seat_count: int | UnsetType = UNSET
+    options: Any = UNSET
+    turn_seconds: TurnSeconds = 60
+    bots_after_seconds: Annotated[
+        Annotated[int, Meta(ge=0, le=QUICK_LOBBY_SECONDS)] | None,
+        Meta(description="Fill the empty seats with bots after waiting this long."),
+    ] = None
+
+
+def for_game(shape: type[NewMatch | NewQuickMatch], game: AnyGame) -> Any:
+    """The body that opens a match of one game, with that game's limits and options."""
+    seat_count = Annotated[int, Meta(ge=game.min_seats, le=game.max_seats)]
+    options: Any = game.options_type
+    fields: list[Any] = [
+        ("seat_count", seat_count | UnsetType, UNSET),
+        ("options", options | UnsetType, UNSET),
+    ]
+    if shape is NewMatch:
+        bots = Annotated[tuple[BotLevel, ...], Meta(max_length=game.max_seats - 1)]
+        fields.append(("bots", bots, ()))
+    name = shape.__name__.replace("New", f"New{pascal_case(game.slug)}")
+    return defstruct(name, fields, bases=(shape,), frozen=True, kw_only=True)
+
+
+def with_turn(action: type[Action]) -> Any:
+    """The body of a move: its action, and the turn number that makes it safe to repeat."""
+    turn = Annotated[int, Meta(ge=0, le=LARGEST_NUMBER, description="From `you.prompt.turn`.")]
+    return defstruct(
+        f"{action.__name__}Request", [("turn", turn)], bases=(action,), frozen=True, kw_only=True
+    )
+
+
+class MatchFilter(PageQuery, frozen=True):
+    game: Annotated[str, Meta(description="A game's slug.")] = ""
+    status: MatchStatus | UnsetType = UNSET
+    player: Annotated[str, Meta(description="A player's id, or `me`.")] = ""
+    awaiting: Literal["me"] | UnsetType = UNSET
+    since: Annotated[Moment, Meta(description="Created at or after this time or date.")] = ""
+    until: Annotated[Moment, Meta(description="Created before this time or date.")] = ""
+
+
+def read_moment(name: str, text: str) -> datetime:
+    # An unescaped + in a query arrives as a space.
+    repaired = text[:-6] + "+" + text[-5:] if "T" in text and text[-6:-5] == " " else text
+    try:
+        moment = datetime.fromisoformat(repaired.upper())
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        raise invalid(f"/{name}", "Must be a time such as 2027-01-02T10:00:00Z.") from None
+
+
+class ViewQuery(Input, frozen=True):
+    at: (
+        Annotated[int, Meta(ge=0, le=MOVE_LIMIT, description="Show the match after this move.")]
+        | UnsetType
+    ) = UNSET
+
+
+class LogQuery(Input, frozen=True):
+    after: Annotated[Seq, Meta(description="The last `seq` that you have.")] = 0
+    limit: Annotated[int, Meta(ge=1, le=500)] = 100

@@ -1,0 +1,16 @@
+from django.apps import AppConfig
+
+
+class MatchesConfig(AppConfig):
+    name = "apps.matches"
+
+    def ready(self) -> None:
+        from apps.accounts import hooks as account_hooks
+        from apps.core.sweeper import backlogs
+        from apps.matches import hooks, personal_data, tasks
+
+        hooks.wakers.add(tasks.wake_workers)
+        backlogs.add(tasks.MATCH_BACKLOG)
+        backlogs.add(tasks.BOT_BACKLOG)
+        account_hooks.export_sections.add(personal_data.EXPORT_SECTION)
+        account_hooks.erasure_steps.add(personal_data.withdraw)

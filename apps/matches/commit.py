@@ -1,0 +1,61 @@
+"""The one way to change a match, for requests, clocks, bots and workers alike."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from functools import partial
+
+from django.db import transaction
+from msgspec.structs import replace
+
+from apps.accounts.models import Player
+from apps.core.clock import now_ms
+from apps.core.wakeups import after_commit
+from apps.engine.referee import Referee
+from apps.matches import hooks, store
+from apps.matches.stored import Change, StoredMatch
+
+Decision = Callable[[StoredMatch, Referee], None]
+"""Asks the referee for a change, or raises. It may run twice, so it must not write."""
+
+
+def commit(match_id: str, decide: Decision, now: int | None = None) -> Change:
+    """Load, decide, store, and then wake whoever cares. When this returns, the change is stored.
+
+    Most changes meet no rival, so the first attempt takes no lock and stores only if `seq` is
+    unchanged. The loser of a race decides again under the row's lock, where it cannot lose.
+    """
+    change = _decide(match_id, decide, now)
+    if change.steps and not _store(change):
+        with transaction.atomic():
+            store.lock(match_id)
+            change = _decide(match_id, decide, now)
+            if change.steps and not _store(change):
+                raise RuntimeError(f"Match {match_id} changed while it was locked")
+    if change.steps:
+        for wake in hooks.wakers:
+            after_commit(partial(wake, change))
+    return change
+
+
+def _decide(match_id: str, decide: Decision, now: int | None) -> Change:
+    match = store.load(match_id)
+    referee = Referee(match.rules, match.table, match.secret_bytes, now or now_ms())
+    decide(match, referee)
+    names = match.names
+    if newcomers := set(referee.table.player_ids) - set(names):
+        names = names | dict(Player.objects.filter(id__in=newcomers).values_list("id", "name"))
+    return Change(match.table, referee.steps, replace(match, table=referee.table, names=names))
+
+
+def _store(change: Change) -> bool:
+    match = change.match
+    outgoing = [row for outbox in hooks.outboxes for row in outbox(change)]
+    seats_changed = change.before.status == "open" or change.ended_match
+    with transaction.atomic() if outgoing or seats_changed else nullcontext():
+        if not store.append(match, change.steps):
+            return False
+        if seats_changed:
+            store.replace_seats(match.id, match.table)
+        for row in outgoing:
+            row.save(force_insert=True)
+    return True

@@ -1,0 +1,22 @@
+"""Invite codes, made to be read aloud and typed."""
+
+import secrets
+import unicodedata
+
+# No 0, O, 1, I or L, which look alike.
+ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
+LENGTH = 8
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
+
+
+def read_code(typed: str) -> str | None:
+    """The code that a person meant, whatever its case, spaces and hyphens."""
+    code = "".join(
+        character
+        for character in unicodedata.normalize("NFKC", typed).upper()
+        if not character.isspace() and unicodedata.category(character) not in ("Pd", "Cf")
+    )
+    return code if len(code) == LENGTH and set(code) <= set(ALPHABET) else None

@@ -1,0 +1,109 @@
+from typing import get_args
+
+from django.db import models
+from django.db.models import Q
+
+from apps.accounts.models import Player
+from apps.core.ids import IdField, new_id
+from apps.engine.table import MatchStatus
+
+
+class Match(models.Model):
+    """A match. The log of moves is the truth, and `snapshot` is what it adds up to.
+
+    JSON is kept as text, because it is only ever read whole, straight into typed shapes.
+    """
+
+    id = IdField(primary_key=True, default=new_id, editable=False)
+    game = models.CharField(max_length=32)
+    rules_version = models.PositiveSmallIntegerField()
+    secret = models.CharField(max_length=64, editable=False)
+    visibility = models.CharField(max_length=8)
+    invite_code = models.CharField(max_length=16, null=True)
+    quick_key = models.CharField(max_length=64, null=True)
+    invited = models.JSONField(null=True, help_text="The players for whom a rematch keeps seats.")
+    rematch = models.ForeignKey("self", models.PROTECT, null=True, related_name="+", db_index=False)
+    voided = models.BooleanField(default=False)
+    created_at = models.DateTimeField()
+    snapshot = models.TextField(editable=False)
+
+    # These follow from the snapshot, and are columns so that they can be searched.
+    seq = models.PositiveIntegerField(default=0)
+    status = models.CharField(max_length=9, choices=[(one, one) for one in get_args(MatchStatus)])
+    rated = models.BooleanField()
+    awaited = models.PositiveIntegerField(help_text="Bit n is set while seat n's player may move.")
+    due_at = models.DateTimeField(null=True)
+    bot_due_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name_plural = "matches"
+        # Every move rewrites this row, so each index covers as few rows as it can.
+        indexes = [
+            models.Index(fields=["created_at", "id"], name="match_newest"),
+            models.Index(
+                fields=["created_at", "id"], name="match_open", condition=Q(status="open")
+            ),
+            models.Index(fields=["due_at"], name="match_due", condition=Q(due_at__isnull=False)),
+            models.Index(
+                fields=["bot_due_at"], name="match_bot_due", condition=Q(bot_due_at__isnull=False)
+            ),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["invite_code"],
+                name="one_match_per_code",
+                condition=Q(invite_code__isnull=False),
+            ),
+            models.UniqueConstraint(
+                fields=["quick_key"],
+                name="one_waiting_quick_match",
+                condition=Q(status="open", quick_key__isnull=False),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.game} {self.id}"
+
+
+class Seat(models.Model):
+    """Who sits in a match and how they placed, kept for searching. It follows the snapshot."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="seats", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="seats")
+    bot = models.CharField(max_length=8, null=True)
+    rank = models.PositiveSmallIntegerField(null=True)
+    score = models.IntegerField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["match", "number"], name="one_holder_per_seat"),
+            models.UniqueConstraint(fields=["match", "player"], name="one_seat_per_player"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Seat {self.number} of {self.match_id}"
+
+
+class Move(models.Model):
+    """One entry of a match's log. It is written once and never changed."""
+
+    pk = models.CompositePrimaryKey("match_id", "seq")
+    match = models.ForeignKey(Match, models.PROTECT, related_name="moves", db_index=False)
+    seq = models.PositiveIntegerField()
+    at = models.DateTimeField()
+    seat = models.PositiveSmallIntegerField(null=True)
+    turn = models.PositiveIntegerField(null=True)
+    by = models.CharField(max_length=8)
+    type = models.CharField(max_length=32)
+    data = models.TextField()
+    events = models.TextField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["match", "seat", "turn"], name="one_move_per_turn")
+        ]
+
+    def __str__(self) -> str:
+        return f"Move {self.seq} of {self.match_id}"

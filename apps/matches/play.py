@@ -1,0 +1,41 @@
+"""What a seated player does: move, exactly once, or resign."""
+
+from apps.core.problems import Problem
+from apps.engine.referee import Referee
+from apps.engine.shapes import Action
+from apps.matches import access, store
+from apps.matches.commit import commit
+from apps.matches.models import Move
+from apps.matches.stored import Change, StoredMatch
+
+
+def submit(match_id: str, game: str, player_id: str, turn: int, action: Action) -> Change:
+    def decide(match: StoredMatch, referee: Referee) -> None:
+        if match.game != game:
+            raise store.no_such_match()
+        seat = access.require_seat(match, player_id)
+        if not _is_retry(match, seat, turn, action):
+            referee.play(seat, turn, action)
+
+    return commit(match_id, decide)
+
+
+def resign(match_id: str, player_id: str) -> StoredMatch:
+    def decide(match: StoredMatch, referee: Referee) -> None:
+        referee.resign(access.require_seat(match, player_id))
+
+    return commit(match_id, decide).match
+
+
+def _is_retry(match: StoredMatch, seat: int, turn: int, action: Action) -> bool:
+    mover = match.table.seats[seat]
+    if turn > mover.turns_given or (mover.turn and mover.turn.number == turn):
+        return False  # It cannot be in the log, which saves the usual move a query.
+    row = Move.objects.filter(match_id=match.id, seat=seat, turn=turn, by="player").first()
+    if row is None:
+        return False
+    played = store.decode_move(match.rules, row).data
+    same_kind = type(played) is type(action)
+    if same_kind and played == match.rules.canonical(match.table.state, seat, action):
+        return True
+    raise Problem("stale_turn", f"You played another move in turn {turn}. Read the match again.")

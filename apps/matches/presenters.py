@@ -1,0 +1,103 @@
+"""Builds what one viewer may see of a match. Nothing else turns a match into a response."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec.structs import replace
+
+from apps.accounts.models import Player
+from apps.accounts.shapes import PlayerName
+from apps.core.clock import now_ms
+from apps.engine.chance import commitment
+from apps.engine.game import Viewer
+from apps.engine.log import Move, view_move
+from apps.engine.table import Seat, Turn
+from apps.engine.times import optional_timestamp, timestamp
+from apps.matches import queries
+from apps.matches.shapes import (
+    Fairness,
+    MatchSummary,
+    MatchView,
+    PromptView,
+    Result,
+    SeatView,
+    You,
+)
+from apps.matches.stored import StoredMatch
+
+
+def summary(match: StoredMatch, player_id: str | None) -> MatchSummary:
+    return MatchSummary(**_summary_fields(match, match.table.seat_of(player_id)))
+
+
+def view(match: StoredMatch, player_id: str | None) -> MatchView:
+    return view_as(match, match.viewer(player_id), show_secret=match.table.is_over)
+
+
+def view_at(match: StoredMatch, player_id: str | None, seq: int) -> MatchView:
+    """The view after one move, with nothing hidden if the match has ended since."""
+    table = queries.table_at(match, seq)
+    names = dict(Player.objects.filter(id__in=table.player_ids).values_list("id", "name"))
+    is_over = match.table.is_over
+    viewer = Viewer(table.seat_of(player_id), sees_all=is_over)
+    return view_as(replace(match, table=table, names=names), viewer, show_secret=is_over)
+
+
+def view_as(match: StoredMatch, viewer: Viewer, *, show_secret: bool) -> MatchView:
+    table = match.table
+    return MatchView(
+        **_summary_fields(match, viewer.seat),
+        state=None if table.state is None else match.rules.view(table.state, viewer),
+        fairness=Fairness(
+            commitment=commitment(match.secret_bytes),
+            entropy=tuple(seat.entropy for seat in table.seats),
+            secret=match.secret if show_secret else None,
+        ),
+    )
+
+
+def log(match: StoredMatch, moves: Iterable[Move], player_id: str | None) -> tuple[Move, ...]:
+    viewer = match.viewer(player_id)
+    return tuple(view_move(match.rules, move, viewer) for move in moves)
+
+
+def _summary_fields(match: StoredMatch, seat: int | None) -> dict[str, Any]:
+    table, ending = match.table, match.table.ending
+    return {
+        "id": match.id,
+        "game": match.game,
+        "status": table.status,
+        "seq": table.seq,
+        "now": timestamp(now_ms()),
+        "seat_count": table.seat_count,
+        "options": table.settings.options,
+        "turn_seconds": table.settings.turn_seconds,
+        "visibility": match.visibility,
+        "rated": table.rated,
+        "quick": table.settings.quick,
+        "invite_code": match.invite_code if seat is not None and table.status == "open" else None,
+        "rematch_id": match.rematch_id,
+        "seats": tuple(_seat(match, number, one) for number, one in enumerate(table.seats)),
+        "you": None if seat is None else You(seat, _prompt(table.seats[seat].player_turn)),
+        "result": Result(ending.reason, match.voided, ending.standings) if ending else None,
+        "created_at": timestamp(table.created_at),
+        "started_at": optional_timestamp(table.started_at),
+        "finished_at": optional_timestamp(table.finished_at),
+    }
+
+
+def _seat(match: StoredMatch, number: int, seat: Seat) -> SeatView:
+    return SeatView(
+        seat=number,
+        player=PlayerName(seat.player_id, match.names[seat.player_id]) if seat.player_id else None,
+        bot=seat.bot,
+        awaited=seat.turn is not None,
+        deadline=timestamp(seat.turn.deadline) if seat.turn else None,
+        forfeited=seat.forfeited,
+    )
+
+
+def _prompt(turn: Turn | None) -> PromptView | None:
+    if turn is None:
+        return None
+    return PromptView(turn.number, turn.move, timestamp(turn.opens_at), timestamp(turn.deadline))

@@ -1,0 +1,82 @@
+"""What clients are shown of a match."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from apps.accounts.shapes import PlayerName
+from apps.engine.bots import BotLevel
+from apps.engine.game import Standing
+from apps.engine.shapes import Shape
+from apps.engine.table import MatchStatus, Reason
+from apps.engine.times import Timestamp
+from apps.matches.stored import Visibility
+
+
+class SeatView(Shape, frozen=True):
+    seat: int
+    player: Annotated[PlayerName | None, Meta(description="Null for a bot's seat.")]
+    bot: BotLevel | None
+    awaited: bool
+    deadline: Timestamp | None
+    forfeited: bool
+
+
+class PromptView(Shape, frozen=True):
+    """The server is waiting for this move."""
+
+    turn: Annotated[int, Meta(description="Send this with the move.")]
+    move: str
+    opens_at: Timestamp
+    deadline: Timestamp
+
+
+class You(Shape, frozen=True):
+    seat: int
+    prompt: PromptView | None
+
+
+class Result(Shape, frozen=True):
+    reason: Reason
+    voided: Annotated[bool, Meta(description="Staff have struck the match from the ratings.")]
+    standings: tuple[Standing, ...]
+
+
+class Fairness(Shape, frozen=True):
+    commitment: Annotated[str, Meta(description="The SHA-256 of the secret's bytes, in hex.")]
+    entropy: Annotated[tuple[str, ...], Meta(description="By seat; empty where none was given.")]
+    secret: Annotated[str | None, Meta(description="In hex, once the match is over.")]
+
+
+class MatchBasics(Shape, frozen=True):
+    """What every match has, whatever its game."""
+
+    id: str
+    game: str
+    status: MatchStatus
+    seq: Annotated[int, Meta(description="The number of the last entry in the log.")]
+    now: Annotated[Timestamp, Meta(description="The server's clock.")]
+    seat_count: int
+    turn_seconds: int
+    visibility: Visibility
+    rated: bool
+    quick: Annotated[bool, Meta(description="A quick match cannot be joined by id or code.")]
+    invite_code: str | None
+    rematch_id: str | None
+    seats: tuple[SeatView, ...]
+    you: Annotated[You | None, Meta(description="Null for a spectator.")]
+    result: Result | None
+    created_at: Timestamp
+    started_at: Timestamp | None
+    finished_at: Timestamp | None
+
+
+class MatchSummary(MatchBasics, frozen=True):
+    options: Any
+
+
+class MatchView(MatchSummary, frozen=True):
+    """All that a client needs to draw the table and make the next move."""
+
+    state: Any
+    fairness: Fairness

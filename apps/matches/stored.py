@@ -1,0 +1,57 @@
+"""A match as it is read from the database, and a change to one."""
+
+from typing import Literal
+
+from apps.engine.game import AnyGame, Viewer
+from apps.engine.referee import Step
+from apps.engine.shapes import Shape
+from apps.engine.table import AnyTable
+from apps.matches.catalogue import rules_of
+
+Visibility = Literal["public", "private"]
+
+
+class StoredMatch(Shape, frozen=True):
+    """It holds every secret. Show it only through `presenters`."""
+
+    id: str
+    game: str
+    rules_version: int
+    secret: str
+    visibility: Visibility
+    invite_code: str | None
+    invited: list[str] | None
+    rematch_id: str | None
+    voided: bool
+    table: AnyTable
+    names: dict[str, str | None]
+
+    @property
+    def rules(self) -> AnyGame:
+        return rules_of(self.game, self.rules_version)
+
+    @property
+    def secret_bytes(self) -> bytes:
+        return bytes.fromhex(self.secret)
+
+    def is_visible_to(self, player_id: str | None) -> bool:
+        return (
+            self.visibility == "public"
+            or self.table.seat_of(player_id) is not None
+            or player_id in (self.invited or ())
+        )
+
+    def viewer(self, player_id: str | None) -> Viewer:
+        return Viewer(self.table.seat_of(player_id), sees_all=self.table.is_over)
+
+
+class Change(Shape, frozen=True):
+    """What one commit does. It has no steps when the request turned out to be a repeat."""
+
+    before: AnyTable
+    steps: list[Step]
+    match: StoredMatch
+
+    @property
+    def ended_match(self) -> bool:
+        return self.match.table.is_over and not self.before.is_over

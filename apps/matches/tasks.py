@@ -1,0 +1,33 @@
+from celery import shared_task
+
+from apps.core.sweeper import Backlog
+from apps.core.wakeups import enqueue
+from apps.engine import turns
+from apps.matches import duties
+from apps.matches.models import Match
+from apps.matches.stored import Change
+
+
+@shared_task(queue="matches")
+def attend(match_id: str) -> None:
+    duties.attend(match_id)
+
+
+@shared_task(queue="bots")
+def play_bot(match_id: str) -> None:
+    duties.play_bot(match_id)
+
+
+MATCH_BACKLOG = Backlog("matches", Match.objects.all, "due_at", attend)
+BOT_BACKLOG = Backlog("bots", Match.objects.all, "bot_due_at", play_bot)
+
+
+def wake_workers(change: Change) -> None:
+    """Start what is due already. The sweeper starts what falls due later."""
+    match, table = change.match, change.match.table
+    for task, due_at in (
+        (attend, turns.due_at(match.rules, table)),
+        (play_bot, turns.bot_due_at(table)),
+    ):
+        if due_at is not None and due_at <= table.updated_at:
+            enqueue(task, match.id)

@@ -1,0 +1,21 @@
+from django.urls import URLPattern, URLResolver, include, path
+
+from apps.matches.api import reading, seating
+from apps.matches.api.game_routes import game_routes
+from apps.matches.catalogue import installed_games
+
+urlpatterns: list[URLPattern | URLResolver] = [
+    *(path(f"{slug}/", include(game_routes(game))) for slug, game in installed_games().items()),
+    path("games", reading.Games.as_view()),
+    path("matches", reading.Matches.as_view()),
+    path("matches/join", seating.JoinByCode.as_view()),
+    path("matches/<id:match_id>", reading.MatchDetail.as_view()),
+    path("matches/<id:match_id>/legal-moves", reading.LegalMoves.as_view()),
+    path("matches/<id:match_id>/moves", reading.MoveLog.as_view()),
+    path("matches/<id:match_id>/join", seating.Join.as_view()),
+    path("matches/<id:match_id>/leave", seating.Leave.as_view()),
+    path("matches/<id:match_id>/bots", seating.Bots.as_view()),
+    path("matches/<id:match_id>/start", seating.Start.as_view()),
+    path("matches/<id:match_id>/resign", seating.Resign.as_view()),
+    path("matches/<id:match_id>/rematch", seating.Rematch.as_view()),
+]

@@ -1,0 +1,118 @@
+"""Real `serai` processes with a database of their own.
+
+With DATABASE_URL and REDIS_URL set, they are the production parts: serve, worker and beat.
+"""
+
+import os
+import secrets
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import httpx
+import psycopg
+
+from tests.support.api import Api, eventually
+from tests.support.services import free_port
+
+ROOT = Path(__file__).parents[2]
+ON_POSTGRESQL = bool(os.environ.get("DATABASE_URL"))
+ON_REDIS = bool(os.environ.get("REDIS_URL"))
+
+
+def answers(url):
+    try:
+        return httpx.get(url, trust_env=False).is_success
+    except httpx.TransportError:
+        return False
+
+
+class Stack:
+    def __init__(self, folder, **environment):
+        self.folder = Path(folder)
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.api = Api(self.url)
+        self.processes = {}
+        self._database = f"serai_stack_{secrets.token_hex(4)}"
+        self.environment = os.environ | {
+            "DJANGO_SETTINGS_MODULE": "config.settings",
+            "SERAI_DATA_DIR": str(self.folder / "data"),
+            "SERAI_REDIS_PREFIX": f"{self._database}:",
+            "SERAI_RATE_LIMITS": "off",
+        }
+        if ON_POSTGRESQL:
+            url = urlsplit(os.environ["DATABASE_URL"])._replace(path=f"/{self._database}")
+            self.environment["DATABASE_URL"] = url.geturl()
+        self.environment |= environment
+
+    def __enter__(self):
+        try:
+            if ON_POSTGRESQL:
+                self._administer(f"CREATE DATABASE {self._database}")
+                self.run("migrate")
+            self.start()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+        self.api.http.close()
+        if ON_POSTGRESQL:
+            self._administer(f"DROP DATABASE IF EXISTS {self._database} WITH (FORCE)")
+
+    def start(self):
+        """Start every part that is not running."""
+        for part in ("worker", "beat") if ON_REDIS else ():
+            self.spawn(part, part)
+        self.serve("serve", self.port)
+
+    def serve(self, name, port):
+        process = self.spawn(name, "serve", "--port", str(port))
+
+        def is_up():
+            assert process.poll() is None, self.output(name)
+            return answers(f"http://127.0.0.1:{port}/healthz")
+
+        eventually(is_up, timeout=90)
+
+    def spawn(self, name, *arguments):
+        if name not in self.processes:
+            with (self.folder / f"{name}.log").open("a") as log:
+                self.processes[name] = subprocess.Popen(
+                    self._command(arguments), env=self.environment, stdout=log, stderr=log
+                )
+        return self.processes[name]
+
+    def kill(self, *names, how=signal.SIGKILL):
+        """End the named parts, or all of them. Gives their exit codes."""
+        ending = [self.processes.pop(name) for name in names or list(self.processes)]
+        for process in ending:
+            process.send_signal(how)
+        return [process.wait(60) for process in ending]
+
+    def run(self, *arguments, check=True, **options):
+        """Run a `serai` command against this stack's database."""
+        done = subprocess.run(
+            self._command(arguments),
+            env=self.environment,
+            capture_output=True,
+            text=True,
+            **options,
+        )
+        assert not (check and done.returncode), done.stdout + done.stderr
+        return done
+
+    def output(self, name="serve"):
+        return (self.folder / f"{name}.log").read_text()
+
+    def _command(self, arguments):
+        return [sys.executable, str(ROOT / "manage.py"), *map(str, arguments)]
+
+    def _administer(self, statement):
+        with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as connection:
+            connection.execute(statement)
