@@ -1,0 +1,93 @@
+#!/usr/bin/env python3
+"""Sets Serai up inside this folder and runs it. It needs nothing but Python.
+
+python3 run.py serve [FLAGS]   start the server
+python3 run.py test [FLAGS]    run the tests; flags go to pytest
+python3 run.py COMMAND [...]   any other `serai` command, such as seed or createsuperuser
+"""
+
+from __future__ import annotations
+
+import hashlib
+import importlib.util
+import os
+import subprocess
+import sys
+import urllib.request
+from pathlib import Path
+
+UV_VERSION = "0.13.15"
+PIP_WHEEL = (
+    "https://files.pythonhosted.org/packages/c9/bc/"
+    "b7db44f5f39f9d0494071bddae6880eb645970366d0a200022a1a93d57f5/pip-25.0.1-py3-none-any.whl"
+)
+PIP_SHA256 = "c46efd13b6aa8279f33f2864459c8ce587ea6a1a59ee20de055868d8f7688f7f"
+
+ROOT = Path(__file__).resolve().parent
+TOOLS = ROOT / ".uv" / UV_VERSION
+ENVIRONMENT = ROOT / ".venv"
+WINDOWS = os.name == "nt"
+
+
+def pip() -> list[str]:
+    """Some systems ship Python without pip. Its wheel runs as it is."""
+    if importlib.util.find_spec("pip"):
+        return [sys.executable, "-m", "pip"]
+    with urllib.request.urlopen(PIP_WHEEL, timeout=60) as download:
+        content = download.read()
+    if hashlib.sha256(content).hexdigest() != PIP_SHA256:
+        sys.exit("run.py: the download of pip is damaged. Try again.")
+    wheel = TOOLS.parent / "pip.whl"
+    wheel.parent.mkdir(exist_ok=True)
+    wheel.write_bytes(content)
+    return [sys.executable, str(wheel / "pip")]
+
+
+def uv() -> Path:
+    program = TOOLS / "bin" / ("uv.exe" if WINDOWS else "uv")
+    if not program.exists():
+        print("Setting up. This happens once.", file=sys.stderr, flush=True)
+        install = ["install", "--quiet", "--upgrade", "--target", str(TOOLS), f"uv=={UV_VERSION}"]
+        quiet = {"PIP_ROOT_USER_ACTION": "ignore", "PIP_DISABLE_PIP_VERSION_CHECK": "1"}
+        subprocess.run([*pip(), *install], check=True, env={**os.environ, **quiet})
+    return program
+
+
+def install(for_tests: bool) -> None:
+    environment = {"UV_SYSTEM_CERTS": "1", **os.environ, "UV_PROJECT_ENVIRONMENT": str(ENVIRONMENT)}
+    environment.pop("VIRTUAL_ENV", None)
+    # Unlike --locked, --frozen also works for someone whose uv is set to use a mirror.
+    sync = [str(uv()), "sync", "--frozen", "--inexact", "--quiet"]
+    subprocess.run(
+        sync if for_tests else [*sync, "--no-dev"], check=True, cwd=ROOT, env=environment
+    )
+
+
+def main(arguments: list[str]) -> None:
+    if not arguments or arguments[0] in ("-h", "--help"):
+        print(__doc__)
+        return
+    for_tests = arguments[0] == "test"
+    try:
+        install(for_tests)
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"run.py: set-up failed, so check the network and try again. {error}")
+
+    programs = ENVIRONMENT / ("Scripts" if WINDOWS else "bin")
+    if for_tests:
+        os.chdir(ROOT)
+        command = [
+            str(programs / "pytest"),
+            "--numprocesses=auto",
+            "--maxprocesses=4",
+            *arguments[1:],
+        ]
+    else:
+        command = [str(programs / "serai"), *arguments]
+    if WINDOWS:
+        sys.exit(subprocess.call(command))
+    os.execv(command[0], command)  # No parent is left between a signal and the server.
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
