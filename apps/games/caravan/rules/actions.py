@@ -13,6 +13,7 @@ STAGE_WATER = (15, 25, 20)
 """Each stage's flasks under the basic rules."""
 TOTAL_WATER = sum(STAGE_WATER)
 SACK_DOTS = (1, 2, 3)
+SACK_ORDERS = tuple(permutations(SACK_DOTS))
 
 
 class Split(Action, frozen=True):
@@ -53,8 +54,7 @@ DEFAULT_SPLIT = Split(STAGE_WATER, (1, 3, 2))
 
 
 def every_split() -> Iterator[Split]:
-    orders = tuple(permutations(SACK_DOTS))
     for first in range(TOTAL_WATER + 1):
         for second in range(TOTAL_WATER + 1 - first):
             water = (first, second, TOTAL_WATER - first - second)
-            yield from (Split(water, sacks) for sacks in orders)
+            yield from (Split(water, sacks) for sacks in SACK_ORDERS)

@@ -1,6 +1,6 @@
 """The three stages: their lengths, special spaces and awards."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta
 
@@ -12,13 +12,21 @@ MAX_LENGTH = 60
 AWARDS = ((4, 3, 2, 1, 0), (5, 4, 3, 2, 1), (7, 5, 4, 3, 2))
 
 Effect = Literal["gain_water", "gain_silk", "lose_water", "lose_silk"]
-EFFECTS: dict[Effect, tuple[int, int]] = {
-    "gain_water": (2, 0),
-    "gain_silk": (0, 1),
-    "lose_water": (-2, 0),
-    "lose_silk": (0, -1),
+
+
+class Yield(NamedTuple):
+    """The most that a space changes a seat's water and its silk."""
+
+    water: int
+    silk: int
+
+
+EFFECTS: dict[Effect, Yield] = {
+    "gain_water": Yield(water=2, silk=0),
+    "gain_silk": Yield(water=0, silk=1),
+    "lose_water": Yield(water=-2, silk=0),
+    "lose_silk": Yield(water=0, silk=-1),
 }
-"""The most that each effect changes a seat's water and its silk."""
 
 Length = Annotated[
     int, Meta(ge=MIN_LENGTH, le=MAX_LENGTH, description="The space on which the castle stands.")

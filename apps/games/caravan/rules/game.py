@@ -22,7 +22,7 @@ from apps.engine.game import (
 from apps.engine.shapes import Action, Event
 from apps.games.caravan.rules.actions import (
     DEFAULT_SPLIT,
-    SACK_DOTS,
+    SACK_ORDERS,
     TOTAL_WATER,
     Bid,
     Sack,
@@ -153,7 +153,7 @@ def _undecided(state: CaravanState) -> list[int]:
 def _split(state: CaravanState, seat: int, split: Split) -> Outcome[CaravanState]:
     if sum(split.water) != TOTAL_WATER:
         raise Refusal("invalid_split", f"The water must add up to exactly {TOTAL_WATER} flasks.")
-    if tuple(sorted(split.sacks)) != SACK_DOTS:
+    if split.sacks not in SACK_ORDERS:
         raise Refusal("invalid_split", "The sacks must be 1, 2 and 3, once each, in any order.")
     state = replace(state, splits=with_item(state.splits, seat, split))
     return Outcome(state) if _undecided(state) else start_stage(state, 1)

@@ -1,0 +1,51 @@
+"""Guesses at what other seats hold and will do, from public facts alone."""
+
+from apps.engine.bots import Luck
+from apps.games.caravan.bots.pacing import (
+    CaravanSituation,
+    own_sack,
+    previous_bid,
+    whole_flasks,
+)
+from apps.games.caravan.rules import CaravanView
+from apps.games.caravan.rules.actions import SACK_DOTS, STAGE_WATER
+from apps.games.caravan.rules.board import EFFECTS
+
+PACES = 0.45
+"""How often a steady seat bids its even share."""
+STEADY_WITHIN = 1.2
+"""A seat is steady if its last bid was within this many flasks of that share."""
+REPEATS = 0.35
+"""How often a seat repeats its last bid."""
+MEAN_DOTS = sum(SACK_DOTS) // len(SACK_DOTS)
+
+
+def likely_water(situation: CaravanSituation, seat: int) -> int:
+    view = situation.view
+    known = view.water[seat]
+    if known is not None:
+        return known
+    spilt = -EFFECTS["lose_water"].water * view.spills[seat]
+    counted = STAGE_WATER[view.stage - 1] - view.set_aside[seat] - spilt
+    if situation.options.rules == "basic":
+        return max(0, counted)
+    # Its division is hidden, so a seat that is still bidding may well have more.
+    return max(counted, previous_bid(view, seat) or 0)
+
+
+def likely_dots(situation: CaravanSituation, seat: int) -> int:
+    if seat == situation.seat:
+        return own_sack(situation)
+    return MEAN_DOTS if situation.view.has_sack[seat] else 0
+
+
+def habitual_bid(view: CaravanView, seat: int, water: int, share: float, luck: Luck) -> int | None:
+    """What a seat bids if it does not think this round, or None for the times that it does."""
+    previous = previous_bid(view, seat)
+    steady = previous is None or abs(previous - share) <= STEADY_WITHIN
+    habit = luck.random()
+    if steady and habit < PACES:
+        return whole_flasks(share, water, luck)
+    if previous is not None and habit > 1 - REPEATS:
+        return min(previous, water)
+    return None
