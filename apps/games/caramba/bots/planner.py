@@ -87,7 +87,7 @@ def _chance_of_winning(squares: tuple[int, ...], seat: int) -> float:
 
 def _after_rivals_roll(pawns: CarambaPawns, seat: int, seats: int) -> dict[CarambaPawns, float]:
     """The chance of each placing once every rival has rolled. At most one pawn moves."""
-    chances = {}
+    chances: dict[CarambaPawns, float] = {}
     unmoved = 1.0
     for rival in range(seats):
         if rival != seat:
