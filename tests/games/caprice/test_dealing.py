@@ -3,7 +3,7 @@ from functools import cache
 
 import pytest
 
-from apps.games.caprice.rules import CapriceOptions
+from apps.games.caprice.rules import CapriceOptions, Placement
 from apps.games.caprice.rules.dealing import BAG, CARDS, acceptable_tiles, deal
 from apps.games.caprice.rules.events import FirstBuilderDrawn, TilesDealt
 from tests.games.caprice.helpers import DB, DR, GAME, LB, LR, awaited, blocks, seeded
@@ -77,3 +77,15 @@ def test_any_seat_may_be_first_and_the_events_tell_every_draw():
         first_seats.add(first)
 
     assert first_seats == {0, 1, 2}
+
+
+@pytest.mark.parametrize(
+    ("contracts", "hands"),
+    [("tiles", ["LR LR DR LB", "LR LB LB DB"]), ("cards", ["LR DR DR DB", "LR LR DR LB"])],
+)
+def test_the_documented_deal_from_a_secret_of_zeros(contracts, hands):
+    state = GAME.setup(2, CapriceOptions(contracts), seeded(0)).state
+
+    assert state.hands == tuple(map(blocks, hands))
+    assert state.first_seat == 1
+    assert GAME.fallback(state, 1, seeded(0)) == Placement(DB, 4)
