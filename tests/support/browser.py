@@ -1,0 +1,49 @@
+"""Fixtures that drive the system's Chromium."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PATIENCE_MS = 20_000
+
+
+def chromium_path():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Not for the whole session: Django refuses its ORM while Playwright's event loop runs."""
+    if not chromium_path():
+        pytest.skip("Browser tests need Chromium on the PATH: `apt install chromium`, then rerun.")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium_path())
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens a page with a profile of its own. The test fails if its console shows an error."""
+    contexts, errors = [], []
+
+    def open_one(url, *, expected_errors=(), **context_options):
+        def note(text):
+            if not any(expected in text for expected in expected_errors):
+                errors.append(text)
+
+        contexts.append(browser.new_context(**DESKTOP | context_options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", lambda error: note(str(error)))
+        page.on("console", lambda message: message.type == "error" and note(message.text))
+        page.goto(url)
+        return page
+
+    yield open_one
+    for context in contexts:
+        context.close()
+    assert errors == []
