@@ -65,7 +65,7 @@ class Forecast:
         return [share / total for share in odds]
 
     def _beaten_by(
-        self, positions: list[int], water: list[float], strengths: Sequence[int]
+        self, positions: list[int], water: list[int], strengths: Sequence[int]
     ) -> list[float]:
         """How many of the others each camel can expect to arrive before it."""
         beaten_by = [0.0] * len(positions)
