@@ -120,6 +120,12 @@ class Game(ABC, Generic[OptionsT, StateT, ViewT]):
     actions: ClassVar[Mapping[type[Action], tuple[str, ...]]]
     """Each kind of action, with the codes of the refusals that it can meet."""
 
+    secrets: ClassVar[tuple[str, ...]] = ()
+    """The state's per-seat fields that other seats must not learn while the game runs.
+
+    The conformance suite changes them, and checks that no other seat is shown a difference.
+    """
+
     @abstractmethod
     def setup(self, seats: int, options: OptionsT, chance: Chance) -> Outcome[StateT]:
         """The first state."""

@@ -1,3 +1,4 @@
+from apps.games.caravan.bots import BOTS
 from apps.games.caravan.rules import Bid, Caravan, Sack, Split
 from apps.matches import catalogue
 
@@ -6,4 +7,4 @@ class CaravanConfig(catalogue.GameConfig):
     name = "apps.games.caravan"
     versions = (Caravan(),)
     routes = {Split: "splits", Bid: "bids", Sack: "sacks"}
-    bots = {}
+    bots = BOTS

@@ -64,6 +64,7 @@ class Caprice(Game[CapriceOptions, CapriceState, CapriceView]):
         TilesArranged,
         ArrangementScored,
     )
+    secrets = ("hands", "arrangements")
     actions = {
         Placement: (
             "block_unavailable",

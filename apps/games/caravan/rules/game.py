@@ -49,6 +49,7 @@ class Caravan(Game[CaravanOptions, CaravanState, CaravanView]):
     state_type = CaravanState
     view_type = CaravanView
     event_types = EVENT_TYPES
+    secrets = ("water", "splits", "sacks")
     actions = {Split: ("invalid_split",), Bid: ("not_enough_water",), Sack: ()}
 
     def setup(self, seats: int, options: CaravanOptions, chance: Chance) -> Outcome[CaravanState]:
