@@ -1,10 +1,13 @@
 from django.apps import AppConfig
+from django.core.signals import request_started
 
 
 class CoreConfig(AppConfig):
     name = "apps.core"
 
     def ready(self) -> None:
-        from apps.core import idempotency, sweeper
+        from apps.core import connections, idempotency, sweeper, uptime
 
         sweeper.chores.add(sweeper.Chore(idempotency.forget_expired, every_seconds=60))
+        sweeper.chores.add(sweeper.Chore(uptime.forget_old, every_seconds=3600))
+        request_started.connect(connections.drop_if_closed)

@@ -7,6 +7,8 @@ from django.apps import apps
 from django.conf import settings
 from django.db import close_old_connections
 
+from apps.core.connections import drop_if_closed
+
 REDIS_TIMEOUT_SECONDS = 0.5
 
 if TYPE_CHECKING:
@@ -17,6 +19,9 @@ else:
 
 class DatabaseTask(AnyTask):
     """Keeps its thread's connection between tasks, where Celery's Django support reconnects."""
+
+    def before_start(self, *args: Any, **kwargs: Any) -> None:
+        drop_if_closed()
 
     def after_return(self, *args: Any, **kwargs: Any) -> None:
         close_old_connections()

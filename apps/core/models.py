@@ -19,3 +19,13 @@ class RememberedReply(models.Model):
 
     def __str__(self) -> str:
         return f"Reply {self.pk}"
+
+
+class Uptime(models.Model):
+    """A span of unbroken heartbeats from the web processes."""
+
+    since = models.DateTimeField()
+    until = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Up from {self.since} to {self.until}"

@@ -10,7 +10,7 @@ from apps.engine.game import Refusal, Viewer
 from apps.engine.referee import Objection, Referee
 from apps.engine.shapes import Action
 from apps.engine.turns import bot_moves_at
-from apps.matches import store
+from apps.matches import outages, store
 from apps.matches.catalogue import installed_games
 from apps.matches.commit import commit
 from apps.matches.stored import StoredMatch
@@ -20,7 +20,12 @@ logger = logging.getLogger(__name__)
 
 def attend(match_id: str, now: int | None = None) -> None:
     """Resolve, tally, run the clocks, and close a stale lobby."""
-    commit(match_id, lambda match, referee: referee.attend(), now)
+
+    def decide(match: StoredMatch, referee: Referee) -> None:
+        if not outages.spare_players(referee):
+            referee.attend()
+
+    commit(match_id, decide, now)
 
 
 def play_bot(match_id: str, now: int | None = None) -> None:

@@ -36,6 +36,9 @@ class Match(models.Model):
     bot_due_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
 
+    failures = models.PositiveSmallIntegerField(default=0, help_text="Failed tasks in a row.")
+    fault = models.CharField(max_length=200, default="", help_text="The last one's kind of error.")
+
     class Meta:
         verbose_name_plural = "matches"
         # Every move rewrites this row, so each index covers as few rows as it can.
@@ -48,6 +51,7 @@ class Match(models.Model):
             models.Index(
                 fields=["bot_due_at"], name="match_bot_due", condition=Q(bot_due_at__isnull=False)
             ),
+            models.Index(fields=["failures"], name="match_failing", condition=Q(failures__gt=0)),
         ]
         constraints = [
             models.UniqueConstraint(

@@ -92,6 +92,7 @@ def snapshot_columns(rules: AnyGame, table: AnyTable) -> dict[str, Any]:
         "due_at": moment(turns.due_at(rules, table)),
         "bot_due_at": moment(turns.bot_due_at(table)),
         "finished_at": moment(table.finished_at),
+        "failures": 0,
     }
 
 

@@ -3,22 +3,24 @@ from celery import shared_task
 from apps.core.sweeper import Backlog
 from apps.core.wakeups import enqueue
 from apps.engine import turns
-from apps.matches import duties
+from apps.matches import duties, faults, outages
 from apps.matches.models import Match
 from apps.matches.stored import Change
 
 
 @shared_task(queue="matches")
 def attend(match_id: str) -> None:
-    duties.attend(match_id)
+    with faults.counting_failures(match_id, "due_at"):
+        duties.attend(match_id)
 
 
 @shared_task(queue="bots")
 def play_bot(match_id: str) -> None:
-    duties.play_bot(match_id)
+    with faults.counting_failures(match_id, "bot_due_at"):
+        duties.play_bot(match_id)
 
 
-MATCH_BACKLOG = Backlog("matches", Match.objects.all, "due_at", attend)
+MATCH_BACKLOG = Backlog("matches", outages.matches_to_attend, "due_at", attend)
 BOT_BACKLOG = Backlog("bots", Match.objects.all, "bot_due_at", play_bot)
 
 

@@ -1,0 +1,38 @@
+"""Keeps our outages off players' clocks."""
+
+from datetime import timedelta
+
+from django.db.models import Q, QuerySet
+
+from apps.core import uptime
+from apps.engine.log import Extension
+from apps.engine.referee import Referee
+from apps.engine.times import to_datetime
+from apps.matches.models import Match
+
+TIME_TO_RECONNECT = timedelta(seconds=2)
+
+
+def matches_to_attend() -> QuerySet[Match]:
+    """A person's deadline is not due until a heartbeat shows that the server outlived it."""
+    heartbeat = uptime.last_heartbeat()
+    if heartbeat is None:
+        return Match.objects.all()
+    return Match.objects.filter(Q(awaited=0) | Q(due_at__lte=heartbeat))
+
+
+def spare_players(referee: Referee) -> bool:
+    """Whether the clocks must wait: an outage goes on, or deadlines have just moved for one."""
+    table = referee.table
+    overdue = [
+        turn for seat, turn in referee.overdue_turns().items() if table.seats[seat].player_turn
+    ]
+    if not overdue or (heartbeat := uptime.last_heartbeat()) is None:
+        return False
+    first = min(overdue, key=lambda turn: turn.deadline)
+    if heartbeat < to_datetime(first.deadline):
+        return True
+    lost = uptime.downtime_since(to_datetime(max(first.opens_at, table.extended_at or 0)))
+    if lost:
+        referee.extend(Extension((lost + TIME_TO_RECONNECT) // timedelta(milliseconds=1)))
+    return bool(lost)
