@@ -1,0 +1,1 @@
+"""Reports from players, and the admin in which staff judge them."""

@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from apps.review import views
+
+urlpatterns = [path("matches/<id:match_id>/reports", views.Reports.as_view())]

@@ -1,0 +1,131 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from apps.accounts.models import Player
+from apps.core.ids import IdField, new_id
+from apps.matches.models import Match
+
+
+class Reason(models.TextChoices):
+    CHEATING = "cheating"
+    COLLUSION = "collusion"
+    ABUSE = "abuse"
+    STALLING = "stalling"
+    OFFENSIVE_NAME = "offensive_name", "Offensive name"
+    OTHER = "other"
+
+
+class Outcome(models.TextChoices):
+    UPHELD = "upheld"
+    DISMISSED = "dismissed"
+    INCONCLUSIVE = "inconclusive"
+    DUPLICATE = "duplicate"
+
+
+class Report(models.Model):
+    """One player's complaint about another seat."""
+
+    id = IdField(primary_key=True, default=new_id, editable=False)
+    match = models.ForeignKey(Match, models.PROTECT, related_name="reports")
+    reporter = models.ForeignKey(Player, models.PROTECT, related_name="reports_made")
+    seat = models.PositiveSmallIntegerField()
+    accused = models.ForeignKey(
+        Player, models.PROTECT, null=True, related_name="reports_against", help_text="Null: a bot."
+    )
+    reason = models.CharField(max_length=16, choices=Reason)
+    seq = models.PositiveIntegerField(null=True)
+    match_seq = models.PositiveIntegerField(help_text="The match's last move when this was sent.")
+    comment = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+    outcome = models.CharField(max_length=16, choices=Outcome, null=True)
+
+    class Meta:
+        default_permissions = ["view"]
+        permissions = [
+            ("close_report", "Can close a report"),
+            ("void_match", "Can void a match, and undo that"),
+            ("suspend_player", "Can suspend a player, and lift that"),
+            ("reveal_secrets", "Can reveal the secrets of a running match"),
+        ]
+        indexes = [
+            models.Index(fields=["created_at", "id"], name="report_newest"),
+            models.Index(
+                fields=["created_at", "id"], name="report_open", condition=Q(outcome=None)
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Report {self.id}"
+
+    @property
+    def move_in_question(self) -> int:
+        return self.seq or self.match_seq
+
+
+class StaffLink(models.Model):
+    """Says that a member of staff plays as this player."""
+
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", verbose_name="staff user"
+    )
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["user", "player"], name="one_link_per_pair")]
+
+    def __str__(self) -> str:
+        return f"{self.user} plays as {self.player_id}"
+
+
+class Act(models.TextChoices):
+    SIGN_IN = "sign_in", "Signed in"
+    SIGN_OUT = "sign_out", "Signed out"
+    CLOSE = "close", "Closed a report"
+    VOID = "void", "Voided a match"
+    RESTORE = "restore", "Restored a match"
+    SUSPEND = "suspend", "Suspended a player"
+    LIFT = "lift", "Lifted a suspension"
+    REVEAL = "reveal", "Unlocked secrets"
+    LOOK = "look", "Looked at secrets"
+    EXPORT = "export", "Exported matches"
+    ADD = "add", "Added"
+    CHANGE = "change", "Changed"
+    DELETE = "delete", "Deleted"
+    OTHER = "other", "Ran an action"
+
+
+class AuditEntry(models.Model):
+    """What a member of staff did. It is never changed, so it holds no player's name."""
+
+    at = models.DateTimeField(default=timezone.now)
+    # Not a foreign key: the entry outlives the user.
+    staff_id = models.PositiveIntegerField()
+    staff_name = models.CharField("staff", max_length=150, db_index=True)
+    act = models.CharField(max_length=16, choices=Act, db_index=True)
+    match = models.ForeignKey(Match, models.PROTECT, null=True, related_name="+")
+    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
+    report = models.ForeignKey(Report, models.PROTECT, null=True, related_name="audit_entries")
+    detail = models.TextField()
+
+    class Meta:
+        default_permissions = ["view"]
+        verbose_name_plural = "audit log"
+
+    def __str__(self) -> str:
+        return f"Audit entry {self.pk}"
+
+
+class Note(models.Model):
+    """The reason that staff typed for an act. It lies apart, so that a name can be erased."""
+
+    entry = models.OneToOneField(AuditEntry, models.PROTECT, primary_key=True, related_name="note")
+    text = models.TextField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Note on audit entry {self.pk}"

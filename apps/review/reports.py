@@ -1,0 +1,40 @@
+"""Filing a report."""
+
+from django.db import transaction
+
+from apps.accounts import players
+from apps.core.problems import Problem, invalid
+from apps.matches import access, store
+from apps.review.models import Report
+from apps.review.shapes import NewReport
+
+MOST_REPORTS_PER_MATCH = 20
+
+
+def file(match_id: str, reporter_id: str, complaint: NewReport) -> Report:
+    match = store.load(match_id)
+    own_seat, table = access.require_seat(match, reporter_id), match.table
+    if complaint.seat >= len(table.seats):
+        raise invalid("/seat", f"The last filled seat is {len(table.seats) - 1}.")
+    if complaint.seat == own_seat:
+        raise invalid("/seat", "This is your own seat. Name another.")
+    if (complaint.seq or 0) > table.seq:
+        raise invalid("/seq", f"The log ends at move {table.seq}.")
+
+    with transaction.atomic():
+        players.lock(reporter_id)  # So that twins in flight make one report.
+        report, is_new = Report.objects.get_or_create(
+            match_id=match_id,
+            reporter_id=reporter_id,
+            seat=complaint.seat,
+            accused_id=table.seats[complaint.seat].player_id,
+            reason=complaint.reason,
+            seq=complaint.seq,
+            comment=(complaint.comment or "").strip(),
+            defaults={"match_seq": table.seq},
+        )
+        sent = Report.objects.filter(match_id=match_id, reporter_id=reporter_id)
+        if is_new and sent.count() > MOST_REPORTS_PER_MATCH:
+            detail = f"You have sent {MOST_REPORTS_PER_MATCH} reports about this match already."
+            raise Problem("limit_reached", detail)
+    return report
