@@ -23,7 +23,7 @@ class OpenUnion:
 
     name: str
     key: str
-    members: Callable[[], Mapping[Any, str]]
+    members: Callable[[], Mapping[Any, str | None]]
     """Each shape, and its value of the key."""
     unknown: Any
     """What a client can rely on when it meets a value that it does not know."""
@@ -64,15 +64,13 @@ class Components:
     def response(self, shape: Any) -> Schema:
         return self._responses[shape]
 
-    def _add_union(self, union: OpenUnion, shapes: Mapping[Any, str]) -> None:
+    def _add_union(self, union: OpenUnion, shapes: Mapping[Any, str | None]) -> None:
         for shape, value in shapes.items():
-            self.schemas[shape.__name__]["properties"][union.key] = {
-                "type": "string",
-                "const": value,
-            }
+            told_by = {"type": "null"} if value is None else {"type": "string", "const": value}
+            self.schemas[shape.__name__]["properties"][union.key] = told_by
         self.schemas[union.unknown.__name__]["properties"][union.key] = {
             "type": "string",
-            "not": {"enum": sorted(set(shapes.values()))},
+            "not": {"enum": sorted(filter(None, shapes.values()))},
         }
         self.schemas[union.name] = {
             "anyOf": [self.response(shape) for shape in (*shapes, union.unknown)]

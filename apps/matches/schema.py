@@ -89,11 +89,18 @@ class UnknownEntry(Shape, frozen=True):
     type: str
 
 
-class NoLegalMoves(Shape, frozen=True):
-    """The caller is not awaited, or the move is newer than your client."""
+class NoLegalMoves(LegalMoves, frozen=True):
+    """The caller is not awaited."""
 
-    turn: int | None
-    move: str | None
+    turn: None
+    results: Annotated[tuple[None, ...], Meta(max_length=0)]
+
+
+class UnknownLegalMoves(Shape, frozen=True):
+    """The legal moves of a prompt that is newer than your client."""
+
+    turn: int
+    move: str
 
 
 @cache
@@ -126,13 +133,13 @@ def _entries() -> dict[Any, str]:
     }
 
 
-def _legal_moves() -> dict[Any, str]:
+def _legal_moves() -> dict[Any, str | None]:
     def listing(action: Any) -> Any:
         return specialise(
             f"Legal{action.__name__}s", LegalMoves, turn=int, results=tuple[action, ...]
         )
 
-    return {listing(action): action.move for action in _actions()}
+    return {listing(action): action.move for action in _actions()} | {NoLegalMoves: None}
 
 
 AnyGameDescription = Annotated[
@@ -147,4 +154,4 @@ AnySummary = Annotated[
 ]
 AnyEvent = Annotated[Any, _union("Event", "type", _events, UnknownEvent)]
 AnyMove = Annotated[Any, _union("LogEntry", "type", _entries, UnknownEntry)]
-AnyLegalMoves = Annotated[Any, _union("LegalMoves", "move", _legal_moves, NoLegalMoves)]
+AnyLegalMoves = Annotated[Any, _union("LegalMoves", "move", _legal_moves, UnknownLegalMoves)]

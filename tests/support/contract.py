@@ -16,7 +16,7 @@ def strict_document():
     for name, schema in document["components"]["schemas"].items():
         if name.startswith("Unknown"):
             schema["not"] = {}
-        elif "properties" in schema and name != "NoLegalMoves":
+        elif "properties" in schema:
             schema["additionalProperties"] = False
     return document
 
