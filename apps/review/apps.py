@@ -1,4 +1,8 @@
+from typing import Any
+
 from django.apps import AppConfig
+from django.contrib.auth.signals import user_logged_in, user_logged_out
+from django.db.models.signals import post_migrate
 
 
 class ReviewConfig(AppConfig):
@@ -6,7 +10,17 @@ class ReviewConfig(AppConfig):
 
     def ready(self) -> None:
         from apps.accounts import hooks
-        from apps.review import personal_data
+        from apps.review import audit_log, personal_data
 
         hooks.export_sections.add(personal_data.EXPORT_SECTION)
         hooks.erasure_steps.add(personal_data.erase)
+        user_logged_in.connect(audit_log.record_sign_in)
+        user_logged_out.connect(audit_log.record_sign_out)
+        post_migrate.connect(_finish_database, sender=self)
+
+
+def _finish_database(**_: Any) -> None:
+    from apps.review import guards, reviewers
+
+    guards.install()
+    reviewers.set_up_group()

@@ -1,0 +1,34 @@
+"""Writing and reading the audit log."""
+
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+
+from apps.review import conflicts
+from apps.review.models import Act, AuditEntry, Note
+
+
+def record(staff: User, act: Act, detail: str = "", note: str = "", **subjects: str | None) -> None:
+    """`subjects` are `match_id`, `player_id` and `report_id`. Typed text belongs in `note`."""
+    entry = AuditEntry.objects.create(
+        staff_id=staff.pk, staff_name=staff.username, act=act, detail=detail, **subjects
+    )
+    if note:
+        Note.objects.create(entry=entry, text=note)
+
+
+def record_sign_in(user: User, **_: Any) -> None:
+    record(user, Act.SIGN_IN)
+
+
+def record_sign_out(user: User | None, **_: Any) -> None:
+    if user:
+        record(user, Act.SIGN_OUT)
+
+
+def visible_to(staff: User) -> QuerySet[AuditEntry]:
+    """Newest first. A colleague's note could give away the secrets of a running match."""
+    own_running = conflicts.own_seats(staff).filter(match__status="active").values("match_id")
+    entries = AuditEntry.objects.exclude(match_id__in=own_running)
+    return entries.select_related("note").order_by("-id")

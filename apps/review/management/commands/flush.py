@@ -1,0 +1,13 @@
+from typing import Any
+
+from django.core.management.commands import flush
+
+from apps.review import guards
+
+
+class Command(flush.Command):
+    """SQLite empties a table by deleting its rows, which the guards would refuse."""
+
+    def handle(self, **options: Any) -> None:
+        with guards.lifted():
+            super().handle(**options)
