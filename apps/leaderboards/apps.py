@@ -1,0 +1,16 @@
+from django.apps import AppConfig
+
+
+class LeaderboardsConfig(AppConfig):
+    name = "apps.leaderboards"
+
+    def ready(self) -> None:
+        from apps.accounts.hooks import export_sections
+        from apps.core.sweeper import backlogs
+        from apps.leaderboards import personal_data, tasks
+        from apps.matches import hooks
+
+        hooks.outboxes.add(tasks.due_tallies)
+        hooks.wakers.add(tasks.wake_worker)
+        backlogs.add(tasks.BACKLOG)
+        export_sections.add(personal_data.EXPORT_SECTION)

@@ -1,0 +1,92 @@
+"""Reading one leaderboard."""
+
+from collections.abc import Sequence
+
+from django.db.models import Count, Q
+from django.http import HttpRequest
+
+from apps.accounts.models import Player
+from apps.accounts.shapes import PlayerName
+from apps.core.paging import Ordering, PageQuery, Window
+from apps.core.problems import Problem
+from apps.leaderboards.models import Rating
+from apps.leaderboards.shapes import LeaderboardPage, LeaderboardRow
+from apps.leaderboards.skill import is_provisional
+from apps.leaderboards.snapshots import one_snapshot
+
+BEST_FIRST = Ordering("-rating", "player_id")
+
+
+class Board:
+    def __init__(self, game: str, period: str) -> None:
+        self._period = period
+        self._everyone = Rating.objects.filter(game=game, period=period)
+        self._listed = self._everyone.filter(player__deleted_at=None, player__suspended_at=None)
+        self._rows = self._listed.select_related("player").only(
+            "rating", "played", "won", "player__name"
+        )
+
+    @one_snapshot()
+    def page(self, request: HttpRequest, query: PageQuery) -> LeaderboardPage:
+        return self._present(BEST_FIRST.page(request, self._rows, query))
+
+    @one_snapshot()
+    def page_around(self, request: HttpRequest, player_id: str, limit: int) -> LeaderboardPage:
+        own = self._rows.filter(player_id=player_id).first()
+        if own is None:
+            detail = "This player is not on this leaderboard. Ask without `around` for its top."
+            raise Problem("not_found", detail)
+        position = BEST_FIRST.position(own)
+        above = list(BEST_FIRST.beyond(self._rows, position, backwards=True)[:limit])
+        below = list(BEST_FIRST.beyond(self._rows, position, backwards=False)[:limit])
+        rows = [*reversed(above), own, *below]
+        start = max(0, min(len(above) - limit // 2, len(rows) - limit))
+        end = start + limit
+        return self._present(
+            BEST_FIRST.window(
+                request, rows[start:end], has_previous=start > 0, has_next=end < len(rows)
+            )
+        )
+
+    def rank_of(self, rating: int) -> int:
+        return self._count_from(rating)[0] + 1
+
+    def _count_from(self, rating: int) -> tuple[int, int]:
+        """How many listed players are above a rating, and how many at or above it.
+
+        Counting everyone in the index and taking off the few unlisted spares a join of them all.
+        """
+        unlisted = Player.objects.filter(
+            Q(deleted_at__isnull=False) | Q(suspended_at__isnull=False)
+        )
+        counts = {"above": Count("rating", filter=Q(rating__gt=rating)), "all": Count("rating")}
+        rows = self._everyone.filter(rating__gte=rating)
+        total = rows.aggregate(**counts)
+        hidden = rows.filter(player__in=unlisted).aggregate(**counts)
+        return total["above"] - hidden["above"], total["all"] - hidden["all"]
+
+    def _ranks(self, rows: Sequence[Rating]) -> dict[int, int]:
+        """By rating. Only the first rating on a page can have ties on earlier pages."""
+        if not rows:
+            return {}
+        first = rows[0].rating
+        above, at_or_above = self._count_from(first)
+        ranks = {first: above + 1}
+        for rank, row in enumerate((row for row in rows if row.rating < first), at_or_above + 1):
+            ranks.setdefault(row.rating, rank)
+        return ranks
+
+    def _present(self, window: Window[Rating]) -> LeaderboardPage:
+        ranks = self._ranks(window.rows)
+        rows = tuple(
+            LeaderboardRow(
+                rank=ranks[row.rating],
+                player=PlayerName(row.player_id, row.player.name),
+                rating=row.rating,
+                provisional=is_provisional(row.played),
+                played=row.played,
+                won=row.won,
+            )
+            for row in window.rows
+        )
+        return LeaderboardPage(rows, window.next, window.previous, self._period)

@@ -1,0 +1,43 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from apps.leaderboards.models import DueTally
+from apps.leaderboards.rebuild import differences, rebuild
+from apps.matches.catalogue import installed_games
+
+MOST_NAMED = 20
+
+
+class Command(BaseCommand):
+    help = "Rebuild all ratings and leaderboards from the stored matches."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--check",
+            action="store_true",
+            help="write nothing, and exit with 1 if the stored ratings differ from a rebuild",
+        )
+        parser.add_argument("--game", choices=list(installed_games()), help="default: every game")
+
+    def handle(self, *args: Any, check: bool, game: str | None, **options: Any) -> None:
+        games = [game] if game else list(installed_games())
+        if check:
+            self._check(games)
+            return
+        for slug in games:
+            self.stdout.write(f"Matches rated in {slug}: {rebuild(slug)}")
+
+    def _check(self, games: list[str]) -> None:
+        found = 0
+        for game in games:
+            for difference in differences(game):
+                found += 1
+                if found <= MOST_NAMED:
+                    self.stdout.write(f"{game}: {difference}")
+        if waiting := DueTally.objects.filter(match__game__in=games).count():
+            self.stdout.write(f"Tallies still due, and not compared: {waiting}")
+        if found:
+            raise CommandError(f"Differences from a rebuild: {found}. `serai rerate` repairs them.")
+        self.stdout.write("The ratings equal a rebuild.")

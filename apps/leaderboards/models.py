@@ -1,0 +1,93 @@
+from django.db import models
+from django.utils import timezone
+
+from apps.accounts.models import Player
+from apps.core.ids import IdField, new_id
+from apps.matches.models import Match
+
+
+class DueTally(models.Model):
+    """The ratings have yet to take in that this match finished, or was voided or restored."""
+
+    id = IdField(primary_key=True, default=new_id, editable=False)
+    match = models.ForeignKey(Match, models.CASCADE, related_name="+")
+    due_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        verbose_name_plural = "due tallies"
+
+    def __str__(self) -> str:
+        return f"Tally of {self.match_id}"
+
+
+class Ledger(models.Model):
+    """One game's rated matches. Whoever writes that game's ratings holds this row's lock."""
+
+    game = models.CharField(primary_key=True, max_length=32)
+
+    def __str__(self) -> str:
+        return self.game
+
+
+class Entry(models.Model):
+    """A match's place in the order of rating. It never changes, and a voided match keeps it."""
+
+    position = models.BigAutoField(primary_key=True)
+    game = models.CharField(max_length=32)
+    match = models.OneToOneField(Match, models.PROTECT, related_name="ledger_entry")
+
+    class Meta:
+        verbose_name_plural = "entries"
+        indexes = [models.Index(fields=["game", "position"], name="entry_order")]
+
+    def __str__(self) -> str:
+        return f"Entry {self.position}"
+
+
+class OnBoard(models.Model):
+    """A player's figures on one leaderboard."""
+
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
+    game = models.CharField(max_length=32)
+    period = models.CharField(max_length=8)
+    rating = models.IntegerField()
+    played = models.PositiveIntegerField()
+    won = models.PositiveIntegerField()
+
+    class Meta:
+        abstract = True
+
+
+class RatingChange(OnBoard):
+    """The figures just after one match, with all that is needed to rate onward from there."""
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="changes")
+    seat = models.PositiveSmallIntegerField()
+    before = models.IntegerField()
+    mean = models.FloatField()
+    deviation = models.FloatField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["player", "game", "period", "entry"], name="one_change_per_match"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.before} to {self.rating}"
+
+
+class Rating(OnBoard):
+    """The figures now: a copy of the player's last change, indexed for ranking."""
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["player", "game", "period"], name="one_rating_per_board"
+            )
+        ]
+        indexes = [models.Index(fields=["game", "period", "-rating", "player"], name="board_order")]
+
+    def __str__(self) -> str:
+        return str(self.rating)

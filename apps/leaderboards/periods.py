@@ -1,0 +1,28 @@
+"""The names of leaderboards' periods: `all`, a month like 2027-01, an ISO week like 2027-W01."""
+
+from datetime import UTC, date, datetime
+from typing import NamedTuple
+
+ALL_TIME = "all"
+
+
+class Periods(NamedTuple):
+    all: str
+    month: str
+    week: str
+
+
+def periods_at(moment: datetime) -> Periods:
+    day = moment.astimezone(UTC).date()
+    week = day.isocalendar()
+    return Periods(ALL_TIME, f"{day.year:04}-{day.month:02}", f"{week.year:04}-W{week.week:02}")
+
+
+def resolve(name: str, now: datetime) -> str:
+    """The period that a client means. Raises `ValueError` if the calendar has none such."""
+    if current := periods_at(now)._asdict().get(name):
+        return current
+    if len(name) not in (len("2027-01"), len("2027-W01")) or name[4] != "-":
+        raise ValueError(f"{name!r} is no period")
+    date.fromisoformat(f"{name}-1" if "W" in name else f"{name}-01")
+    return name

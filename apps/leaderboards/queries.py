@@ -1,0 +1,48 @@
+"""Reading a player's figures, and a match's."""
+
+from django.db.models import Avg, Count, Max, Q
+
+from apps.accounts.models import Player
+from apps.leaderboards.boards import Board
+from apps.leaderboards.models import Rating, RatingChange
+from apps.leaderboards.periods import ALL_TIME
+from apps.leaderboards.shapes import GameStats, SeatRating
+from apps.leaderboards.skill import is_provisional
+from apps.leaderboards.snapshots import one_snapshot
+from apps.matches.catalogue import installed_games
+from apps.matches.models import Seat
+
+
+def match_ratings(match_id: str) -> tuple[SeatRating, ...]:
+    changes = RatingChange.objects.filter(entry__match_id=match_id, period=ALL_TIME)
+    return tuple(SeatRating(one.seat, one.before, one.rating) for one in changes.order_by("seat"))
+
+
+@one_snapshot()
+def player_stats(player: Player) -> tuple[GameStats, ...]:
+    seats = Seat.objects.filter(player=player, match__status="finished", match__voided=False)
+    per_game = seats.values_list("match__game").annotate(
+        played=Count("pk"), won=Count("pk", filter=Q(rank=1)), best=Max("score"), mean=Avg("score")
+    )
+    totals = {game: figures for game, *figures in per_game}
+    ratings = {one.game: one for one in Rating.objects.filter(player=player, period=ALL_TIME)}
+
+    def stats(game: str) -> GameStats:
+        played, won, best, mean = totals.get(game, (0, 0, None, None))
+        own = ratings.get(game)
+        rated_played = own.played if own else 0
+        return GameStats(
+            game=game,
+            played=played,
+            won=won,
+            best_score=best,
+            mean_score=None if mean is None else round(mean, 2),
+            rated_played=rated_played,
+            rating=own.rating if own else None,
+            provisional=is_provisional(rated_played),
+            rank=Board(game, ALL_TIME).rank_of(own.rating)
+            if own and not player.suspended_at
+            else None,
+        )
+
+    return tuple(map(stats, installed_games()))

@@ -1,0 +1,75 @@
+"""Rates a game's whole history again, to repair the stored ratings or to check them."""
+
+from collections.abc import Iterator
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from apps.leaderboards import ledger
+from apps.leaderboards.models import DueTally, Entry, Rating, RatingChange
+from apps.leaderboards.reckoning import Reckoning
+from apps.leaderboards.snapshots import one_snapshot
+
+_BOARD = ("player_id", "game", "period")
+_FIGURES = ("rating", "played", "won")
+
+
+@transaction.atomic
+def rebuild(game: str) -> int:
+    """Gives the number of matches that count. Readers see the old boards until it commits."""
+    ledger.lock(game)
+    oldest_first = ledger.unentered(game).order_by("finished_at", "id").values_list("id", flat=True)
+    while match_ids := list(oldest_first[: 20 * ledger.BATCH_SIZE]):
+        entries = (Entry(game=game, match_id=match_id) for match_id in match_ids)
+        Entry.objects.bulk_create(entries, ledger.BATCH_SIZE)
+    Rating.objects.filter(game=game).delete()
+    counted = 0
+    for batch in ledger.results(game):
+        Reckoning(game, batch).store()
+        counted += sum(not result.voided for result in batch)
+    return counted
+
+
+def differences(game: str) -> Iterator[str]:
+    """Each way in which the stored ratings differ from a rebuild, work that is still due aside.
+
+    Each batch is rated from the stored changes before it. If none differs, then by induction
+    all are what a rebuild gives, and that is shown without writing or holding all the players.
+    """
+    with one_snapshot():
+        is_due = Exists(DueTally.objects.filter(match_id=OuterRef("id")))
+        for match_id in ledger.unentered(game).filter(~is_due).values_list("id", flat=True):
+            yield f"Match {match_id} was never tallied."
+        for batch in ledger.results(game):
+            differing = Reckoning(game, _as_last_tallied(batch)).differing_positions
+            for result in batch:
+                if result.position in differing:
+                    yield f"Match {result.match_id} has wrong rating changes."
+        for player_id, period in _wrong_ratings(game).iterator():
+            yield f"Player {player_id} has a wrong rating for the period {period}."
+
+
+def _as_last_tallied(batch: list[ledger.Result]) -> list[ledger.Result]:
+    """A void or an undo that still waits for a worker is no difference."""
+    waiting = Entry.objects.filter(
+        position__range=(batch[0].position, batch[-1].position),
+        match_id__in=DueTally.objects.values("match_id"),
+    ).annotate(uncounted=~Exists(RatingChange.objects.filter(entry=OuterRef("pk"))))
+    voided = dict(waiting.values_list("position", "uncounted"))
+    return [one._replace(voided=voided.get(one.position, one.voided)) for one in batch]
+
+
+def _wrong_ratings(game: str) -> QuerySet[Rating, tuple[str, str]]:
+    """Ratings that are not their player's last change, and last changes with no rating."""
+
+    def same(*columns: str) -> dict[str, OuterRef]:
+        return {column: OuterRef(column) for column in columns}
+
+    ratings, changes = Rating.objects.filter(game=game), RatingChange.objects.filter(game=game)
+    later = changes.filter(**same(*_BOARD), entry_id__gt=OuterRef("entry_id"))
+    last_changes = changes.filter(~Exists(later))
+    wrong = ratings.filter(~Exists(last_changes.filter(**same(*_BOARD, *_FIGURES))))
+    missing = changes.filter(~Exists(ratings.filter(**same(*_BOARD))))
+    return wrong.values_list("player_id", "period").union(
+        missing.values_list("player_id", "period")
+    )

@@ -1,0 +1,55 @@
+"""The arithmetic of ratings: openskill's Bradley-Terry model, scaled by 40."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from openskill.models import BradleyTerryFull
+
+PROVISIONAL_BELOW = 10
+DECIMALS = 6  # Platforms differ in a float's last bits, and a rebuild must agree on any of them.
+
+
+class Skill(NamedTuple):
+    """What is known of a player on one leaderboard. The defaults are a newcomer's."""
+
+    mean: float = 2000.0
+    deviation: float = 1000 / 3
+    played: int = 0
+    won: int = 0
+
+    @property
+    def rating(self) -> int:
+        return round(self.mean - 3 * self.deviation)
+
+
+NEWCOMER = Skill()
+
+
+def is_provisional(played: int) -> bool:
+    return played < PROVISIONAL_BELOW
+
+
+def after_match(skills: Sequence[Skill], ranks: Sequence[int]) -> list[Skill]:
+    """Each seat's new skill. Equal ranks are a tie, and every seat ranked first has won."""
+    model = _model()
+    teams = [[model.rating(skill.mean, skill.deviation)] for skill in skills]
+    rated = model.rate(teams, ranks=list(ranks))
+    return [
+        Skill(
+            mean=round(new.mu, DECIMALS),
+            deviation=round(new.sigma, DECIMALS),
+            played=old.played + 1,
+            won=old.won + (rank == 1),
+        )
+        for old, (new,), rank in zip(skills, rated, ranks, strict=True)
+    ]
+
+
+@cache
+def _model() -> "BradleyTerryFull":
+    from openskill.models import BradleyTerryFull  # Web processes never rate, so never load it.
+
+    deviation = NEWCOMER.deviation
+    return BradleyTerryFull(NEWCOMER.mean, deviation, beta=deviation / 2, tau=deviation / 100)

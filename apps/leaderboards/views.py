@@ -1,0 +1,66 @@
+from django.utils import timezone
+from rest_framework.request import Request
+
+from apps.accounts.authentication import viewer_id
+from apps.accounts.queries import get_player
+from apps.core.endpoints import ApiView, Endpoint
+from apps.core.ids import is_id
+from apps.core.problems import Problem, invalid
+from apps.leaderboards import periods, queries
+from apps.leaderboards.boards import Board
+from apps.leaderboards.shapes import BoardQuery, LeaderboardPage, MatchRatings, StatsPage
+from apps.matches import access
+from apps.matches.catalogue import installed_games
+
+
+class RatingsRoute(ApiView):
+    tag = "Ratings"
+
+
+class Leaderboard(RatingsRoute):
+    @Endpoint("get_leaderboard", {200: LeaderboardPage}, query=BoardQuery, token="optional")
+    def get(self, request: Request, game: str, query: BoardQuery) -> LeaderboardPage:
+        """List a game's players, best first.
+
+        It counts rated, finished matches that are not voided. A season is rated afresh from its
+        own matches. `around` a player who is not listed answers `not_found`.
+        """
+        if game not in installed_games():
+            raise Problem("not_found", f"The games are {', '.join(installed_games())}.")
+        board = Board(game, self._period(query.period))
+        if query.around and not query.cursor:
+            return board.page_around(request, self._player_id(request, query.around), query.limit)
+        return board.page(request, query)
+
+    def _period(self, name: str) -> str:
+        try:
+            return periods.resolve(name, timezone.now())
+        except ValueError:
+            detail = "Must be all, month, week, or a real month or ISO week: 2027-01, 2027-W01."
+            raise invalid("/period", detail) from None
+
+    def _player_id(self, request: Request, around: str) -> str:
+        player_id = viewer_id(request) if around == "me" else around
+        if player_id is None:
+            raise Problem("not_authenticated", "Send a token to ask for `around=me`.")
+        if not is_id(player_id):
+            raise invalid("/around", "Must be `me` or a player's id.")
+        return player_id
+
+
+class PlayerStats(RatingsRoute):
+    @Endpoint("get_player_stats", {200: StatsPage}, token="optional")
+    def get(self, request: Request, player_id: str) -> StatsPage:
+        """Read a player's figures for every game, all on one page."""
+        return StatsPage(queries.player_stats(get_player(player_id)), None, None)
+
+
+class RatingsOfMatch(RatingsRoute):
+    @Endpoint("get_match_ratings", {200: MatchRatings}, token="optional")
+    def get(self, request: Request, match_id: str) -> MatchRatings:
+        """Read what a match did to each seat's all-time rating.
+
+        The list is empty until the match is tallied, and for an unrated or voided match.
+        """
+        access.load_visible(match_id, viewer_id(request))
+        return MatchRatings(queries.match_ratings(match_id))

@@ -1,0 +1,16 @@
+from functools import partial
+
+from django.db import transaction
+
+from apps.core.wakeups import after_commit, enqueue
+from apps.leaderboards.models import DueTally
+from apps.leaderboards.tasks import rate
+from apps.matches.models import Match
+
+
+@transaction.atomic
+def set_voided(match_id: str, voided: bool) -> None:
+    """Strike a match from the ratings, or restore it. A worker corrects them after the commit."""
+    if Match.objects.filter(id=match_id).exclude(voided=voided).update(voided=voided):
+        due = DueTally.objects.create(match_id=match_id)
+        after_commit(partial(enqueue, rate, due.id))
