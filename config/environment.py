@@ -27,6 +27,13 @@ def integer(name: str, default: int, lowest: int, highest: int) -> int:
     return int(value)
 
 
+def switch(name: str, default: str) -> bool:
+    value = text(name, default).lower()
+    if value not in ("on", "off"):
+        raise ImproperlyConfigured(f"{name} must be on or off, not {value!r}.")
+    return value == "on"
+
+
 def data_dir() -> Path:
     data_home = Path(text("XDG_DATA_HOME", "~/.local/share"))
     return Path(text("SERAI_DATA_DIR", str(data_home / "serai"))).expanduser().resolve()

@@ -8,6 +8,7 @@ SERAI_DATA_DIR = env.data_dir()
 SERAI_THREADS = env.integer("SERAI_THREADS", default=8, lowest=1, highest=256)
 SERAI_REDIS_URL = env.redis_url()
 SERAI_REDIS_PREFIX = env.text("SERAI_REDIS_PREFIX", "serai:")
+SERAI_RATE_LIMITS = env.switch("SERAI_RATE_LIMITS", default="on")
 
 # Each queue has workers of its own, so slow work on one never holds up another.
 SERAI_QUEUE_WORKERS = {"matches": 1, "bots": 1, "ratings": 1, "webhooks": 4}
