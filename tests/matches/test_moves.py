@@ -2,7 +2,6 @@
 
 import pytest
 from django.db import IntegrityError, connection, transaction
-from django.test.utils import CaptureQueriesContext
 
 from apps.matches.models import Move
 from tests.support.api import UNPACED, ok, refusal
@@ -128,14 +127,19 @@ def test_legal_moves_lists_every_body_for_the_awaited_seat_alone(api):
 def test_a_move_takes_a_fixed_number_of_queries_however_long_the_match(api):
     match, players = api.start("caramba", options=UNPACED)
     counts = []
+
+    def count(execute, sql, *arguments):
+        # The test's own transaction adds savepoints, and webhook endpoints are read once a second.
+        counts[-1] += "SAVEPOINT" not in sql and "webhook" not in sql
+        return execute(sql, *arguments)
+
     for _ in range(60):
         if (prompt := players[0].prompt(match)) is None:
             api.settle(match)
             continue
-        with CaptureQueriesContext(connection) as captured:
+        counts.append(0)
+        with connection.execute_wrapper(count):
             ok(players[0].send(match, "roll", {"turn": prompt["turn"]}), 201)
-        statements = [query["sql"] for query in captured if "SAVEPOINT" not in query["sql"]]
-        counts.append(len([sql for sql in statements if "webhook" not in sql]))
     # The token, the match, and the write, which takes SQLite two statements.
     assert set(counts) == {3 if connection.vendor == "postgresql" else 4}
 
