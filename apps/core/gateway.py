@@ -1,7 +1,7 @@
 """The ASGI entry point. Django runs in a bounded pool of threads, and sockets stay on the loop.
 
 Each thread keeps one database connection, so the pool of threads is also the pool of
-connections, and a slow client holds neither.
+connections, and a slow client holds neither. Nor does a response that waits: see `handoff`.
 """
 
 import asyncio
@@ -16,12 +16,12 @@ from django.core.handlers.base import BaseHandler
 from django.core.handlers.wsgi import WSGIRequest
 from django.http.response import HttpResponseBase
 
+from apps.core.handoff import Client, Handoff, Headers, Send, Sequel
 from apps.core.parsing import MAX_BODY_BYTES, too_large
 from apps.core.problems import invalid, unavailable
 
 Scope = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[MutableMapping[str, Any]]]
-Send = Callable[[MutableMapping[str, Any]], Awaitable[None]]
 
 MOST_WAITING_REQUESTS = 512
 _BODILESS_STATUSES = (204, 304)
@@ -29,8 +29,9 @@ _BODILESS_STATUSES = (204, 304)
 
 class Answer(NamedTuple):
     status: int
-    headers: list[tuple[bytes, bytes]]
+    headers: Headers
     body: bytes
+    sequel: Sequel | None = None
 
 
 class Gateway:
@@ -46,6 +47,14 @@ class Gateway:
         except ConnectionError:
             return
         answer = _pack(too_large().response()) if body is None else await self._answer(scope, body)
+        if answer.sequel:
+            response = await answer.sequel(
+                Client(scope["state"]["connection"], send, answer.headers)
+            )
+            if response is None:
+                await send({"type": "http.response.body"})
+                return
+            answer = _with_headers(_pack(response), answer.headers)
         await send(
             {"type": "http.response.start", "status": answer.status, "headers": answer.headers}
         )
@@ -70,6 +79,8 @@ class Gateway:
             return _pack(invalid("", "The Content-Type header cannot be read.").response())
         response = self._django.get_response(request)
         try:
+            if isinstance(response, Handoff) and request.method != "HEAD":
+                return Answer(response.status_code, _headers(response), b"", response.sequel)
             return _pack(response)
         finally:
             response.close()
@@ -120,6 +131,14 @@ def _pack(response: HttpResponseBase) -> Answer:
     body = b"".join(response)
     if response.status_code not in _BODILESS_STATUSES:
         response.setdefault("Content-Length", str(len(body)))
+    return Answer(response.status_code, _headers(response), body)
+
+
+def _headers(response: HttpResponseBase) -> Headers:
     headers = [(name.encode(), value.encode("latin-1")) for name, value in response.items()]
     headers += [(b"Set-Cookie", one.OutputString().encode()) for one in response.cookies.values()]
-    return Answer(response.status_code, headers, body)
+    return headers
+
+
+def _with_headers(answer: Answer, defaults: Headers) -> Answer:
+    return answer._replace(headers=list(dict(defaults + answer.headers).items()))

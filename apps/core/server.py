@@ -1,14 +1,42 @@
 """Runs the gateway under uvicorn."""
 
 import socket
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 
 import uvicorn
 from django.conf import settings
 from uvicorn.supervisors import Multiprocess
 
+from apps.core.handoff import Connection
+
+if sys.platform != "win32":
+    import resource
+
 GRACE_SECONDS = 10
 KEEP_ALIVE_SECONDS = 75
+MOST_OPEN_FILES = 2**20
+
+
+def open_file_limit() -> int:
+    """How many sockets and files this process may have open."""
+    if sys.platform == "win32":
+        return MOST_OPEN_FILES
+    return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+
+
+def _raise_open_file_limit() -> None:
+    """The usual soft limit of 1,024 is far below the number of streams that a process can hold."""
+    if sys.platform == "win32":
+        return
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = MOST_OPEN_FILES if hard == resource.RLIM_INFINITY else hard
+    while wanted > soft:
+        with suppress(ValueError, OSError):  # macOS allows less than its hard limit says.
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+            return
+        wanted //= 2
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -17,10 +45,12 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def serve(listener: socket.socket, workers: int, on_ready: Callable[[], None]) -> None:
+    _raise_open_file_limit()
     config = uvicorn.Config(
         ":".join(settings.ASGI_APPLICATION.rsplit(".", 1)),
         workers=workers,
         interface="asgi3",
+        http=Connection,
         ws="none",
         lifespan="off",
         log_config=None,

@@ -1,0 +1,1 @@
+"""Following a match as it happens: streams and long polls."""

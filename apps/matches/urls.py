@@ -11,7 +11,6 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("matches/join", seating.JoinByCode.as_view()),
     path("matches/<id:match_id>", reading.MatchDetail.as_view()),
     path("matches/<id:match_id>/legal-moves", reading.LegalMoves.as_view()),
-    path("matches/<id:match_id>/moves", reading.MoveLog.as_view()),
     path("matches/<id:match_id>/join", seating.Join.as_view()),
     path("matches/<id:match_id>/leave", seating.Leave.as_view()),
     path("matches/<id:match_id>/bots", seating.Bots.as_view()),

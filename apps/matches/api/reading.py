@@ -11,14 +11,12 @@ from rest_framework.request import Request
 
 from apps.accounts.authentication import viewer_id
 from apps.core.endpoints import ApiView, Endpoint, reply
-from apps.core.paging import Ordering, Page, link
+from apps.core.paging import Ordering, Page
 from apps.core.problems import Problem, invalid
-from apps.engine.shapes import Shape
 from apps.matches import access, presenters, queries, schema, store
-from apps.matches.api.requests import LogQuery, MatchFilter, ViewQuery, read_moment
+from apps.matches.api.requests import MatchFilter, ViewQuery, read_moment
 from apps.matches.catalogue import GameConfig, installed_games
 from apps.matches.models import Match
-from apps.matches.stored import StoredMatch
 
 NEWEST_FIRST = Ordering("-created_at", "-id")
 
@@ -29,13 +27,6 @@ class GamePage(Page[schema.AnyGameDescription], frozen=True):
 
 class MatchPage(Page[schema.AnySummary], frozen=True):
     pass
-
-
-class LogPage(Shape, frozen=True):
-    """`next` is the URL to ask next. It is null only when the match is over and fully read."""
-
-    results: tuple[schema.AnyMove, ...]
-    next: str | None
 
 
 class MatchRoute(ApiView):
@@ -136,18 +127,3 @@ class LegalMoves(MatchRoute):
             return schema.LegalMoves(None, None, ())
         actions = match.rules.legal_actions(match.table.state, seat)
         return schema.LegalMoves(turn.number, turn.move, tuple(actions))
-
-
-def log_page(request: Request, match: StoredMatch, query: LogQuery) -> LogPage:
-    moves = store.load_moves(match, query.after, query.after + query.limit)
-    last = moves[-1].seq if moves else query.after
-    fully_read = match.table.is_over and last >= match.table.seq
-    results = presenters.log(match, moves, viewer_id(request))
-    return LogPage(results, None if fully_read else link(request, after=last))
-
-
-class MoveLog(MatchRoute):
-    @Endpoint("list_moves", {200: LogPage}, query=LogQuery, token="optional")
-    def get(self, request: Request, match_id: str, query: LogQuery) -> LogPage:
-        """Read the log, oldest first."""
-        return log_page(request, access.load_visible(match_id, viewer_id(request)), query)

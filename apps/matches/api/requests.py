@@ -111,8 +111,3 @@ class ViewQuery(Input, frozen=True):
         Annotated[int, Meta(ge=0, le=MOVE_LIMIT, description="Show the match after this move.")]
         | UnsetType
     ) = UNSET
-
-
-class LogQuery(Input, frozen=True):
-    after: Annotated[Seq, Meta(description="The last `seq` that you have.")] = 0
-    limit: Annotated[int, Meta(ge=1, le=500)] = 100

@@ -1,0 +1,59 @@
+"""A run of a match's log, and its server-sent events."""
+
+from collections.abc import Sequence
+
+from msgspec import json
+
+from apps.engine.log import Move
+from apps.matches import presenters, store
+from apps.matches.stored import StoredMatch
+
+END_ID = "end"
+PAGE_MOVES = 100
+
+
+class Batch:
+    """The moves that follow `after`, with all their secrets, and the match as it was last seen."""
+
+    def __init__(self, match: StoredMatch, after: int, moves: Sequence[Move]) -> None:
+        self.match = match
+        self.after = after
+        self.last = after + len(moves)
+        self._moves = moves
+        self._events: dict[tuple[int | None, int], bytes] = {}
+
+    @classmethod
+    def read(cls, match: StoredMatch, after: int, limit: int = PAGE_MOVES) -> "Batch":
+        return cls(match, after, store.load_moves(match, after, after + limit))
+
+    @property
+    def is_current(self) -> bool:
+        """False for a page of a backlog that has more to come."""
+        return self.last >= self.match.table.seq
+
+    @property
+    def is_final(self) -> bool:
+        return self.is_current and self.match.table.is_over
+
+    def moves_after(self, cursor: int) -> Sequence[Move]:
+        return self._moves[cursor - self.after :]
+
+    def events(self, player_id: str | None, cursor: int) -> bytes:
+        """What a stream at `cursor` is sent. Viewers who see the same share one rendering."""
+        key = (self.match.table.seat_of(player_id), cursor)
+        if key not in self._events:
+            self._events[key] = self._render(player_id, cursor)
+        return self._events[key]
+
+    def _render(self, player_id: str | None, cursor: int) -> bytes:
+        moves = presenters.log(self.match, self.moves_after(cursor), player_id)
+        events = [_event(b"move", move.seq, move) for move in moves]
+        # A view's id is a cursor too, so it must not go out ahead of the moves that led to it.
+        if self.is_current:
+            view = presenters.view(self.match, player_id)
+            events.append(_event(b"match", END_ID if self.is_final else view.seq, view))
+        return b"".join(events)
+
+
+def _event(name: bytes, event_id: int | str, data: object) -> bytes:
+    return b"event: %b\nid: %b\ndata: %b\n\n" % (name, str(event_id).encode(), json.encode(data))

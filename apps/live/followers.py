@@ -1,0 +1,110 @@
+"""The two ways to follow a match. Both live on the event loop, and the hub drives them."""
+
+import asyncio
+from abc import ABC, abstractmethod
+
+from django.http import HttpResponse
+
+from apps.accounts.authentication import Caller
+from apps.core.endpoints import reply
+from apps.core.handoff import Client
+from apps.core.problems import Problem
+from apps.live.batches import Batch
+from apps.live.log_pages import LogRequest
+from apps.matches import store
+
+COMMENT_SECONDS = 10
+RETRY_MS = 1000
+
+
+class Follower(ABC):
+    """One waiting client. It has dealt with every move up to `cursor`."""
+
+    client: Client
+    outcome: asyncio.Future[HttpResponse | None]
+
+    def __init__(self, first: Batch, caller: Caller | None) -> None:
+        """`first` is what the view has read. Nothing of it is kept that grows with the match."""
+        self.match_id = first.match.id
+        self.secret = first.match.secret
+        self.first_seq = first.match.table.seq
+        self.cursor = min(first.last, self.first_seq)
+        self.caller = caller
+        self.player_id = caller.id if caller else None
+
+    async def begin(self, client: Client) -> None:
+        self.client = client
+        self.outcome = asyncio.get_running_loop().create_future()
+
+    @property
+    def is_ready(self) -> bool:
+        """A stalled client is offered nothing. If it recovers, it catches up from the database."""
+        return not (self.outcome.done() or self.client.is_stalled)
+
+    def offer(self, batch: Batch) -> None:
+        """Take the batch if it goes on from the cursor, which is what makes delivery exact."""
+        if not (batch.after <= self.cursor < batch.last and self.is_ready):
+            return
+        if batch.match.is_visible_to(self.player_id):
+            self._take(batch)
+            self.cursor = batch.last
+        else:
+            self.end(store.no_such_match())
+
+    @abstractmethod
+    def _take(self, batch: Batch) -> None: ...
+
+    @abstractmethod
+    def end(self, problem: Problem | None = None) -> None:
+        """Stop waiting, because of the problem if there is one."""
+
+    def _finish(self, response: HttpResponse | None) -> None:
+        if not self.outcome.done():
+            self.outcome.set_result(response)
+
+
+class Stream(Follower):
+    def __init__(self, first: Batch, caller: Caller | None) -> None:
+        super().__init__(first, caller)
+        self.opening = b"retry: %d\n\n%b" % (RETRY_MS, first.events(self.player_id, first.after))
+        self._comment_at = 0.0
+
+    async def begin(self, client: Client) -> None:
+        await super().begin(client)
+        await client.start_stream()
+        client.write(self.opening)
+        self.opening = b""
+        self._comment_at = asyncio.get_running_loop().time() + COMMENT_SECONDS
+
+    def keep_alive(self, now: float) -> None:
+        if now >= self._comment_at and self.is_ready:
+            self._comment_at = now + COMMENT_SECONDS
+            self.client.write(b": keep-alive\n\n")
+
+    def _take(self, batch: Batch) -> None:
+        self.client.write(batch.events(self.player_id, self.cursor))
+        if batch.is_final:
+            self.end()
+
+    def end(self, problem: Problem | None = None) -> None:
+        """The status is long sent, so the client learns of a problem when it reconnects."""
+        self._finish(None)
+
+
+class Poll(Follower):
+    def __init__(self, first: Batch, caller: Caller | None, request: LogRequest) -> None:
+        super().__init__(first, caller)
+        self._request = request
+        self._empty_page = request.page(first, self.player_id)
+
+    async def begin(self, client: Client) -> None:
+        await super().begin(client)
+        timer = asyncio.get_running_loop().call_later(self._request.query.wait, self.end)
+        self.outcome.add_done_callback(lambda _: timer.cancel())
+
+    def _take(self, batch: Batch) -> None:
+        if self._request.is_answered_by(batch):
+            self._finish(reply(self._request.page(batch, self.player_id)))
+
+    def end(self, problem: Problem | None = None) -> None:
+        self._finish(problem.response() if problem else reply(self._empty_page))

@@ -1,0 +1,160 @@
+"""All the followers of this process. Wake-ups bring them moves, and a slow check stands behind."""
+
+import asyncio
+from collections.abc import Iterable
+from functools import partial
+
+from django.conf import settings
+from django.http import HttpResponse
+
+from apps.core.handoff import Client
+from apps.core.problems import Problem, unavailable
+from apps.core.server import open_file_limit
+from apps.live import background, queries, relay
+from apps.live.batches import Batch
+from apps.live.followers import Follower, Stream
+from apps.live.rooms import Room
+
+CHECK_SECONDS = 1.5
+MOST_PER_PLAYER = 200
+SHARE_OF_OPEN_FILES = 0.9
+"""Followers leave some sockets free, so that moves can still be made."""
+
+
+class Hub:
+    """It belongs to the event loop. Only methods that say so may be called from a thread."""
+
+    def __init__(self) -> None:
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._rooms: dict[str, Room] = {}
+        self._by_player: dict[str | None, set[Follower]] = {}
+        self._count = 0
+        self.streams: set[Stream] = set()
+        # A move may land between a view's read and its follower's arrival here. The last second
+        # or two of wake-ups are remembered, so that it need not wait for the check.
+        self._heard: dict[str, int] = {}
+        self._heard_earlier: dict[str, int] = {}
+
+    async def follow(self, follower: Follower, client: Client) -> HttpResponse | None:
+        if self._loop is None:
+            self._start()
+        if refusal := self._refusal(follower.player_id):
+            return refusal.response()
+        await follower.begin(client)
+        room = self._enter(follower)
+        client.watch(partial(room.attend, follower))
+        try:
+            room.attend(follower)
+            return await follower.outcome
+        finally:
+            client.watch(None)
+            self._leave(follower, room)
+
+    def committed_here(self, batch: Batch) -> None:
+        """May be called from any thread."""
+        if self._loop and self._hear(batch.match.id, batch.last):
+            self._loop.call_soon_threadsafe(self._deliver, batch)
+
+    def committed_elsewhere(self, wakeup: relay.Wakeup) -> None:
+        if room := self._hear(wakeup.match_id, wakeup.seq):
+            with background.failure_tolerated():
+                room.deliver(wakeup.batch(room.secret))
+
+    def doubt_access(self, player_id: str) -> None:
+        """Check the player's tokens now. May be called from any thread."""
+        if self._loop and player_id in self._by_player:
+            self._loop.call_soon_threadsafe(background.spawn, self._check_access([player_id]))
+
+    async def check(self) -> None:
+        """Make up for any wake-up that was lost."""
+        if not self._rooms:
+            return
+        await self._check_access(self._by_player)
+        with background.failure_tolerated():
+            seqs = await background.read(queries.latest_seqs, list(self._rooms))
+            for match_id, seq in seqs.items():
+                if room := self._rooms.get(match_id):
+                    room.learn_of(seq)
+
+    def _start(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        background.spawn(self._keep_checking())
+        background.spawn(self._keep_time())
+        if settings.SERAI_REDIS_URL:
+            background.spawn(relay.listen(self))
+
+    def _refusal(self, player_id: str | None) -> Problem | None:
+        if self._count >= open_file_limit() * SHARE_OF_OPEN_FILES:
+            return unavailable("The server holds as many streams as it can.")
+        is_limited = settings.SERAI_RATE_LIMITS and player_id is not None
+        if is_limited and len(self._by_player.get(player_id, ())) >= MOST_PER_PLAYER:
+            detail = f"You have {MOST_PER_PLAYER} streams and long polls open. Close one first."
+            return Problem("rate_limited", detail, retry_after=5)
+        return None
+
+    def _enter(self, follower: Follower) -> Room:
+        match_id = follower.match_id
+        if match_id not in self._rooms:
+            self._rooms[match_id] = Room(match_id, follower.secret)
+        room = self._rooms[match_id]
+        room.add(follower, self._heard.get(match_id) or self._heard_earlier.get(match_id, 0))
+        self._by_player.setdefault(follower.player_id, set()).add(follower)
+        self._count += 1
+        if isinstance(follower, Stream):
+            self.streams.add(follower)
+        return room
+
+    def _leave(self, follower: Follower, room: Room) -> None:
+        room.followers.remove(follower)
+        if not room.followers:
+            del self._rooms[room.match_id]
+        self._by_player[follower.player_id].remove(follower)
+        if not self._by_player[follower.player_id]:
+            del self._by_player[follower.player_id]
+        self._count -= 1
+        self.streams.discard(follower)
+
+    def _hear(self, match_id: str, seq: int) -> Room | None:
+        # This writes and then looks for a room, and `_enter` does the reverse, so whichever way
+        # two threads interleave, one of them sees the other.
+        self._heard[match_id] = max(seq, self._heard.get(match_id, 0))
+        return self._rooms.get(match_id)
+
+    def _deliver(self, batch: Batch) -> None:
+        if room := self._rooms.get(batch.match.id):
+            room.deliver(batch)
+
+    async def _check_access(self, player_ids: Iterable[str | None]) -> None:
+        by_token: dict[str, list[Follower]] = {}
+        for player_id in player_ids:
+            for follower in self._by_player.get(player_id, ()):
+                if follower.caller:
+                    by_token.setdefault(follower.caller.token_id, []).append(follower)
+        with background.failure_tolerated():
+            holders = await background.read(queries.token_holders, list(by_token))
+            for token_id, holder in holders.items():
+                if isinstance(holder, Problem):
+                    for follower in by_token[token_id]:
+                        follower.end(holder)
+
+    async def _keep_checking(self) -> None:
+        while True:
+            await self.check()
+            await asyncio.sleep(CHECK_SECONDS)
+
+    async def _keep_time(self) -> None:
+        """Apart from the check, which a frozen database can hold up."""
+        while True:
+            await asyncio.sleep(1)
+            self._heard_earlier, self._heard = self._heard, {}
+            now = asyncio.get_running_loop().time()
+            for stream in self.streams:
+                stream.keep_alive(now)
+
+
+hub = Hub()
+
+
+def open_streams() -> int:
+    """How many streams this process holds, long polls not counted. Safe from any thread."""
+    return len(hub.streams)

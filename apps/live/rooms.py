@@ -1,0 +1,65 @@
+"""The followers of one match in one process."""
+
+from apps.live import background, queries
+from apps.live.batches import PAGE_MOVES, Batch
+from apps.live.followers import Follower
+
+
+class Room:
+    def __init__(self, match_id: str, secret: str) -> None:
+        self.match_id = match_id
+        self.secret = secret
+        self.followers: set[Follower] = set()
+        self._seq = 0
+        """The newest move that is known to be stored."""
+        self._is_reading = False
+
+    def add(self, follower: Follower, heard_seq: int) -> None:
+        self.followers.add(follower)
+        if (seq := max(heard_seq, follower.first_seq)) > self._seq:
+            self.learn_of(seq)
+        else:
+            self.attend(follower)
+
+    def attend(self, follower: Follower) -> None:
+        """Act on what has become of a follower's connection."""
+        if follower.client.must_go:
+            follower.end()
+        elif self._lags(follower):
+            self._start_reading()
+
+    def deliver(self, batch: Batch) -> None:
+        for follower in self.followers:
+            follower.offer(batch)
+        self.learn_of(batch.match.table.seq)
+
+    def learn_of(self, seq: int) -> None:
+        """Whoever has not got as far as `seq` is sent the rest from the database."""
+        self._seq = max(self._seq, seq)
+        if any(map(self._lags, self.followers)):
+            self._start_reading()
+
+    def _lags(self, follower: Follower) -> bool:
+        return follower.cursor < self._seq and follower.is_ready
+
+    def _start_reading(self) -> None:
+        if not self._is_reading:
+            self._is_reading = True
+            background.spawn(self._catch_up())
+
+    async def _catch_up(self) -> None:
+        with background.failure_tolerated():
+            while cursors := [one.cursor for one in self.followers if self._lags(one)]:
+                # Those who lag least go first, so that no long backlog holds up the players.
+                nearest = max(cursors)
+                after = min(cursor for cursor in cursors if cursor > nearest - PAGE_MOVES)
+                batch = await background.read(queries.next_batch, self.match_id, after)
+                if batch.last == after:  # The database has lost moves, as in a restore.
+                    self._send_away()
+                self.deliver(batch)
+        self._is_reading = False
+
+    def _send_away(self) -> None:
+        self._seq = 0
+        for follower in self.followers:
+            follower.end()

@@ -1,0 +1,109 @@
+"""The routes that follow a match. Each reads what is there, and leaves any waiting to the hub."""
+
+from functools import partial
+from typing import Annotated
+
+from django.http import HttpResponse
+from django.urls import reverse
+from msgspec import UNSET, Meta, json
+from rest_framework.request import Request
+
+from apps.accounts.authentication import Caller, caller_of, viewer_id
+from apps.core.endpoints import JSON, Endpoint, reply
+from apps.core.handoff import Handoff
+from apps.core.paging import link
+from apps.core.problems import invalid
+from apps.engine.table import AnyTable
+from apps.live import tickets
+from apps.live.batches import END_ID, Batch
+from apps.live.followers import Poll, Stream
+from apps.live.hub import hub
+from apps.live.log_pages import LogRequest
+from apps.live.shapes import LogPage, LogQuery, StreamQuery, StreamTicket
+from apps.matches import access
+from apps.matches.api.reading import MatchRoute
+
+EVENT_STREAM = "text/event-stream"
+LAST_EVENT_ID = "Last-Event-ID"
+
+Events = Annotated[str, Meta(description="`move` events hold a LogEntry, `match` events a Match.")]
+
+
+class MoveLog(MatchRoute):
+    @Endpoint("list_moves", {200: LogPage}, query=LogQuery, token="optional")
+    def get(self, request: Request, match_id: str, query: LogQuery) -> LogPage | HttpResponse:
+        """Read the log, oldest first.
+
+        With `wait`, the answer comes as soon as there is a move after `after` or the match is
+        over. If neither happens in time, `results` is empty.
+        """
+        player_id = viewer_id(request)
+        batch = Batch.read(access.load_visible(match_id, player_id), query.after, query.limit)
+        asked = LogRequest(query, link(request, after=None))
+        page = asked.page(batch, player_id)
+        if not query.wait or asked.is_answered_by(batch):
+            return page
+        poll = Poll(batch, _optional_caller(request), asked)
+        return Handoff(partial(hub.follow, poll), json.encode(page), JSON)
+
+
+class MatchStream(MatchRoute):
+    @Endpoint(
+        "stream_match",
+        {200: Events, 204: None},
+        query=StreamQuery,
+        token="optional",
+        headers={LAST_EVENT_ID: "The id of the last event that you got. It overrides `after`."},
+        media_type=EVENT_STREAM,
+    )
+    def get(self, request: Request, match_id: str, query: StreamQuery) -> HttpResponse:
+        """Follow a match as server-sent events.
+
+        Each move comes once, in order, as `event: move` with its `seq` as the id. Your view
+        follows each batch, and comes on connecting, as `event: match`. With no cursor the stream
+        starts from now. The last view of a match has the id `end`, and a reconnect with that id
+        gets 204.
+        """
+        caller = (
+            tickets.redeem(match_id, query.ticket) if query.ticket else _optional_caller(request)
+        )
+        match = access.load_visible(match_id, caller.id if caller else None)
+        last_id = request.headers.get(LAST_EVENT_ID, "")
+        if last_id == END_ID and match.table.is_over:
+            return reply(None, 204)
+        batch = Batch.read(match, _cursor(match.table, last_id, query))
+        stream = Stream(batch, caller)
+        if batch.is_final:
+            response = HttpResponse(stream.opening, EVENT_STREAM)
+        else:
+            response = Handoff(partial(hub.follow, stream), stream.opening, EVENT_STREAM)
+        response["X-Accel-Buffering"] = "no"
+        return response
+
+
+class StreamTickets(MatchRoute):
+    @Endpoint("create_stream_ticket", {201: StreamTicket})
+    def post(self, request: Request, match_id: str) -> StreamTicket:
+        """Get a URL for `EventSource`, which cannot send a token."""
+        caller = caller_of(request)
+        access.load_visible(match_id, caller.id)
+        path = reverse("stream", args=[match_id], query={"ticket": tickets.issue(match_id, caller)})
+        return StreamTicket(request.build_absolute_uri(path))
+
+
+def _optional_caller(request: Request) -> Caller | None:
+    return caller_of(request) if request.user else None
+
+
+def _cursor(table: AnyTable, last_id: str, query: StreamQuery) -> int:
+    extent = f"The log ends at move {table.seq}."
+    if last_id:
+        is_number = last_id.isascii() and last_id.isdigit() and len(last_id) < 10
+        if not is_number or int(last_id) > table.seq:
+            raise invalid("", f"{LAST_EVENT_ID} must be an id that this stream has sent. {extent}")
+        return int(last_id)
+    if query.after is UNSET:
+        return table.seq
+    if query.after > table.seq:
+        raise invalid("/after", extent)
+    return query.after
