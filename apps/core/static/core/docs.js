@@ -1,5 +1,8 @@
 const reference = document.getElementById("reference");
-Reflect.get(window, "SwaggerUIBundle")({
+Reflect.get(
+  window,
+  "SwaggerUIBundle",
+)({
   domNode: reference,
   url: reference?.dataset.document,
   deepLinking: true,
