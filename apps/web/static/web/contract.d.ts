@@ -1,0 +1,50 @@
+/** The parts of the generated API types that the table uses. */
+
+import type { components, paths } from "serai-api";
+import type { BoardModule, PlayModule, Scene as SceneOf } from "/static/matches/game.js";
+
+export type Schemas = components["schemas"];
+
+/** The table is served with the API, so it never meets a game that is newer than its types. */
+type Known<T> = T extends Schemas["UnknownMatch"] ? Extract<T, { options: unknown }> : T;
+
+export type Match = Known<Schemas["Match"]>;
+export type Summary = Schemas["MatchSummary"];
+export type Entry = Schemas["LogEntry"];
+export type Scene = SceneOf<Match, Entry>;
+export type BotLevel = Schemas["NewBot"]["level"];
+
+/** A game as `/games` lists it, with the modules in its static folder. */
+export type Game = Schemas["UnknownGame"] & {
+  board: BoardModule<Match, Entry>;
+  play: PlayModule<Match, Entry, object>;
+};
+
+export type Method = "get" | "post" | "patch" | "delete";
+
+export type Route<M extends Method> = {
+  [P in keyof paths]: paths[P] extends Record<M, object>
+    ? P extends `/api/v1${infer Rest}`
+      ? Rest
+      : never
+    : never;
+}[keyof paths];
+
+type Operation<M extends Method, R> = paths[`/api/v1${R & string}` & keyof paths][M];
+type Json<T> = T extends { content: { "application/json": infer Body } } ? Body : never;
+
+export type Body<M extends Method, R> =
+  Operation<M, R> extends { requestBody?: infer Request } ? Json<Request> : never;
+
+export type Reply<M extends Method, R> =
+  Operation<M, R> extends { responses: infer All }
+    ? Known<Json<All[keyof All & (200 | 201)]>>
+    : never;
+
+/** What a screen is given. `signal` aborts when the visitor leaves it. */
+export interface Visit {
+  /** The parts of the address after the screen's name. */
+  path: string[];
+  query: URLSearchParams;
+  signal: AbortSignal;
+}

@@ -1,0 +1,123 @@
+// Keeps one match's view and log up to date, through any outage.
+
+/** @import { Entry, Match } from "../contract.js" */
+
+import { address, get, NoAnswer, noteReachable, open, Refusal } from "../api.js";
+import { backoff, noteServerTime, pause } from "../time.js";
+import { readEvents } from "./events.js";
+
+/** The server writes at least every 15 s, so a longer silence is a dead connection. */
+const LONGEST_SILENCE_MS = 35_000;
+const HIDDEN_POLL_MS = 5000;
+const REMATCH_POLL_MS = 2000;
+const REMATCH_POLLS_BEFORE_SLOWING = 60;
+
+/** @param {{status: string}} match */
+export function isOver({ status }) {
+  return status === "finished" || status === "cancelled";
+}
+
+export class Feed {
+  /** @type {Entry[]} */
+  log = [];
+  /** @type {(match: Match) => void} */
+  onView = () => {};
+
+  /**
+   * @param {Match} match
+   * @param {AbortSignal} signal
+   */
+  constructor(match, signal) {
+    this.match = match;
+    this.signal = signal;
+  }
+
+  /**
+   * @param {string} id
+   * @param {AbortSignal} signal
+   */
+  static async load(id, signal) {
+    const feed = new Feed(await get("/matches/{match_id}", { match_id: id }, signal), signal);
+    await feed.offer(feed.match);
+    return feed;
+  }
+
+  /**
+   * Shows a view, however it came, once the log has caught up with it. An older one is dropped.
+   * @param {Match} match
+   */
+  async offer(match) {
+    while (this.log.length < match.seq) {
+      const page = { match_id: match.id, after: this.log.length, limit: 500 };
+      const { results } = await get("/matches/{match_id}/moves", page, this.signal);
+      if (results.length === 0) return;
+      for (const entry of results) this.#add(entry);
+    }
+    const shown = this.match;
+    if (match.seq < shown.seq || (match.seq === shown.seq && match.now < shown.now)) return;
+    this.signal.throwIfAborted();
+    this.match = match;
+    this.onView(match);
+  }
+
+  async refresh() {
+    await this.offer(await get("/matches/{match_id}", { match_id: this.match.id }, this.signal));
+  }
+
+  /** Follows the match to its end, and then waits for a rematch, which the log does not hold. */
+  async follow() {
+    for (let failures = 0; !isOver(this.match); failures++) {
+      // A browser has six connections to a server, which streams in hidden tabs would use up.
+      if (!document.hidden && (await this.#listen())) failures = 0;
+      if (isOver(this.match)) break;
+      await pause(document.hidden ? HIDDEN_POLL_MS : backoff(failures), this.signal);
+      await this.refresh();
+    }
+    for (let polls = 0; this.match.you && this.match.state && !this.match.rematch_id; polls++) {
+      await pause(REMATCH_POLL_MS * (polls < REMATCH_POLLS_BEFORE_SLOWING ? 1 : 15), this.signal);
+      if (!document.hidden) await this.refresh();
+    }
+  }
+
+  /** Reads the stream for as long as it lasts. Says whether it gave anything. */
+  async #listen() {
+    const stream = new AbortController();
+    const hangUp = () => stream.abort();
+    const signal = AbortSignal.any([stream.signal, this.signal]);
+    addEventListener("offline", hangUp, { signal });
+    document.addEventListener("visibilitychange", hangUp, { signal });
+    let watchdog = setTimeout(hangUp, LONGEST_SILENCE_MS);
+    let heard = false;
+    try {
+      const from = { match_id: this.match.id, after: this.log.length };
+      const response = await open(address("/matches/{match_id}/stream", from), { signal });
+      for await (const { name, data } of readEvents(response)) {
+        clearTimeout(watchdog);
+        watchdog = setTimeout(hangUp, LONGEST_SILENCE_MS);
+        heard = true;
+        if (name === "move") this.#add(JSON.parse(data));
+        if (name === "match") await this.#receive(JSON.parse(data));
+      }
+    } catch (error) {
+      // The refresh that follows meets the same refusal if it matters.
+      const expected = error instanceof NoAnswer || error instanceof Refusal || signal.aborted;
+      if (!expected) throw error;
+    } finally {
+      clearTimeout(watchdog);
+      hangUp();
+    }
+    return heard;
+  }
+
+  /** @param {Match} match */
+  #receive(match) {
+    noteReachable(true);
+    noteServerTime(match.now);
+    return this.offer(match);
+  }
+
+  /** @param {Entry} entry */
+  #add(entry) {
+    if (entry.seq === this.log.length + 1) this.log.push(entry);
+  }
+}

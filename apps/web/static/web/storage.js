@@ -1,0 +1,28 @@
+// localStorage, or this page's memory where the browser forbids it.
+
+/** @type {Map<string, string | null>} */
+const unsaved = new Map();
+
+/** @param {string} name */
+export function recall(name) {
+  if (unsaved.has(name)) return unsaved.get(name) ?? null;
+  try {
+    return localStorage.getItem(`serai.${name}`);
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {string | null} value Null forgets it.
+ */
+export function remember(name, value) {
+  try {
+    if (value === null) localStorage.removeItem(`serai.${name}`);
+    else localStorage.setItem(`serai.${name}`, value);
+    unsaved.delete(name);
+  } catch {
+    unsaved.set(name, value);
+  }
+}
