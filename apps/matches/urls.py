@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from apps.matches.api import reading, seating
+from apps.matches.api import reading, record, seating
 from apps.matches.api.game_routes import game_routes
 from apps.matches.catalogue import installed_games
 
@@ -11,6 +11,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("matches/join", seating.JoinByCode.as_view()),
     path("matches/<id:match_id>", reading.MatchDetail.as_view()),
     path("matches/<id:match_id>/legal-moves", reading.LegalMoves.as_view()),
+    path("matches/<id:match_id>/record", record.MatchRecord.as_view()),
     path("matches/<id:match_id>/join", seating.Join.as_view()),
     path("matches/<id:match_id>/leave", seating.Leave.as_view()),
     path("matches/<id:match_id>/bots", seating.Bots.as_view()),
