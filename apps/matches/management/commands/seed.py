@@ -1,0 +1,19 @@
+from typing import Any
+
+from django.core.management import CommandError
+
+from apps.core.commands import DatabaseCommand
+from apps.engine.record_file import BadRecord
+from apps.matches import seeding
+
+
+class Command(DatabaseCommand):
+    help = "Load the demo players and their finished matches. Running it again adds nothing."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            matches = seeding.demo_matches()
+        except BadRecord as error:
+            raise CommandError(error) from None
+        added = sum(map(seeding.load, matches))
+        self.stdout.write(f"Demo matches: {added} added, {len(matches) - added} already there.")

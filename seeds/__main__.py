@@ -1,0 +1,12 @@
+"""`python -m seeds` writes the demo matches anew."""
+
+import os
+
+import django
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+django.setup()
+
+from seeds.making import write_seeds  # noqa: E402
+
+write_seeds()
