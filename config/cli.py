@@ -3,15 +3,85 @@
 import os
 import sys
 from importlib import import_module
+from importlib.metadata import version
 
+import django
+from django.conf import settings
+from django.core import management
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.db import DatabaseError, OperationalError, connection
+
+_DJANGO_COMMANDS_SHOWN = {
+    "migrate": "Create or upgrade the tables in PostgreSQL.",
+    "createsuperuser": "Add a member of staff, who can sign in at /admin/.",
+    "changepassword": "Change the password of a member of staff.",
+    "check": "With --deploy, check the settings for production.",
+}
+_DJANGO_COMMANDS_WITH_TABLES = {
+    *("createsuperuser", "changepassword", "clearsessions"),
+    *("dumpdata", "loaddata", "flush", "shell", "dbshell"),
+}
+# Workers leave migrating to `serve`, which starts beside them.
+_OWN_COMMANDS_WITHOUT_TABLES = {"openapi", "verify", "worker", "beat"}
 
 
 def main() -> None:
     settings_module = os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     try:
         import_module(settings_module)
+        django.setup()
+        _run(sys.argv[1:])
     except ImproperlyConfigured as error:
         sys.exit(f"serai: {error}")
-    execute_from_command_line(sys.argv)
+    except DatabaseError as error:
+        if not _is_unusable(error):
+            raise
+        setting = "DATABASE_URL" if connection.vendor == "postgresql" else "SERAI_DATA_DIR"
+        cause = str(error).partition("\n")[0]
+        sys.exit(f"serai: Cannot use the database of {setting}: {cause}")
+
+
+def _run(arguments: list[str]) -> None:
+    if arguments in ([], ["-h"], ["--help"]):
+        print(_overview())
+    elif arguments == ["--version"]:
+        print(version("serai"))
+    else:
+        if not {"-h", "--help"} & set(arguments) and _needs_tables(arguments[0]):
+            _prepare()
+        management.execute_from_command_line(["serai", *arguments])
+
+
+def _own_commands() -> dict[str, str]:
+    return {
+        name: app
+        for name, app in management.get_commands().items()
+        if app.startswith("apps.") and name not in _DJANGO_COMMANDS_WITH_TABLES
+    }
+
+
+def _overview() -> str:
+    own = {
+        name: management.load_command_class(app, name).help.partition(". ")[0].rstrip(".") + "."
+        for name, app in sorted(_own_commands().items(), key=lambda one: (one[0] != "serve", one))
+    }
+    lines = [f"  {name:<17}{what}" for name, what in (own | _DJANGO_COMMANDS_SHOWN).items()]
+    more = "`serai COMMAND --help` says more. `serai help` also lists all of Django's commands."
+    return "\n".join(["Usage: serai COMMAND [OPTIONS]", "", *lines, "", more])
+
+
+def _needs_tables(command: str) -> bool:
+    own = _own_commands().keys() - _OWN_COMMANDS_WITHOUT_TABLES
+    return command in own | _DJANGO_COMMANDS_WITH_TABLES
+
+
+def _prepare() -> None:
+    str(settings.SECRET_KEY)  # It may have to be made, and a failure should stop us here.
+    if connection.vendor == "sqlite":
+        management.call_command("migrate", verbosity=0)
+        connection.close()
+
+
+def _is_unusable(error: DatabaseError) -> bool:
+    """It cannot be reached, or is no database. Any other error is a bug, and keeps its trace."""
+    return isinstance(error, OperationalError) or type(error) is DatabaseError
