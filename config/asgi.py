@@ -7,8 +7,9 @@ import django
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 django.setup(set_prefix=False)
 
-from apps.core import uptime  # noqa: E402
+from apps.core import totals, uptime  # noqa: E402
 from apps.core.gateway import Gateway  # noqa: E402
 
 application = Gateway()
 uptime.start_heartbeat()
+totals.start_reporting()

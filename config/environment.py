@@ -1,15 +1,23 @@
 """Reads settings from the environment. A bad value stops start-up with a line that names it."""
 
 import os
+import re
 import secrets
 import tempfile
 from contextlib import suppress
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
+from psycopg import ProgrammingError
+from psycopg.conninfo import make_conninfo
+from redis import ConnectionPool, RedisError
+
+_HOST = r"([a-z0-9_-]+(\.[a-z0-9_-]+)*|\[[0-9a-f:.]+\])"
+_SHORTEST_PRODUCTION_KEY = 50
 
 
 def text(name: str, default: str = "") -> str:
@@ -27,28 +35,88 @@ def integer(name: str, default: int, lowest: int, highest: int) -> int:
     return int(value)
 
 
-def switch(name: str, default: str) -> bool:
+def choice(name: str, default: str, among: tuple[str, ...]) -> str:
     value = text(name, default).lower()
-    if value not in ("on", "off"):
-        raise ImproperlyConfigured(f"{name} must be on or off, not {value!r}.")
-    return value == "on"
+    if value not in among:
+        raise ImproperlyConfigured(f"{name} must be {' or '.join(among)}, not {value!r}.")
+    return value
+
+
+def switch(name: str, default: str) -> bool:
+    return choice(name, default, ("on", "off")) == "on"
+
+
+def hosts(name: str) -> list[str]:
+    return _matching(name, rf"\*|\.?{_HOST}", "names such as example.com, with no scheme or port")
+
+
+def origins(name: str) -> list[str]:
+    pattern = rf"\*|null|[a-z][a-z0-9+.-]*://{_HOST}(:[0-9]{{1,5}})?/?"
+    found = _matching(name, pattern, "* or origins such as https://example.com, with no path")
+    # A browser leaves the slash and the usual port out.
+    return [re.sub(r"^(https:.*):443$|^(http:.*):80$", r"\1\2", one.rstrip("/")) for one in found]
+
+
+def _matching(name: str, pattern: str, advice: str) -> list[str]:
+    found = [item.lower() for item in items(name)]
+    for item in found:
+        if not re.fullmatch(pattern, item):
+            raise ImproperlyConfigured(f"{name} must list {advice}, not {item!r}.")
+    return found
+
+
+def networks(name: str) -> list[IPv4Network | IPv6Network]:
+    try:
+        return [ip_network(item, strict=False) for item in items(name)]
+    except ValueError as error:
+        advice = "addresses or networks such as 10.0.0.0/8"
+        raise ImproperlyConfigured(f"{name} must list {advice}: {error}.") from None
+
+
+def bearer_token(name: str) -> str:
+    if not re.fullmatch(r"[!-~]*", text(name)):
+        raise ImproperlyConfigured(f"{name} must be ASCII, with no spaces.")
+    return text(name)
+
+
+def https() -> bool:
+    if not switch("SERAI_HTTPS", default="off"):
+        return False
+    if not items("SERAI_TRUSTED_PROXIES"):
+        raise ImproperlyConfigured(
+            "SERAI_HTTPS=on needs SERAI_TRUSTED_PROXIES: the address of the proxy that speaks TLS."
+        )
+    if 0 < len(text("SERAI_SECRET_KEY")) < _SHORTEST_PRODUCTION_KEY:
+        raise ImproperlyConfigured(
+            f"SERAI_SECRET_KEY must have {_SHORTEST_PRODUCTION_KEY} characters or more with "
+            "SERAI_HTTPS=on. `openssl rand -hex 32` makes one."
+        )
+    return True
 
 
 def data_dir() -> Path:
     data_home = Path(text("XDG_DATA_HOME", "~/.local/share"))
-    return Path(text("SERAI_DATA_DIR", str(data_home / "serai"))).expanduser().resolve()
+    try:
+        return Path(text("SERAI_DATA_DIR", str(data_home / "serai"))).expanduser().resolve()
+    except (OSError, RuntimeError) as error:
+        raise ImproperlyConfigured(f"SERAI_DATA_DIR must name a folder: {error}") from None
 
 
 def stored_secret_key(folder: Path) -> str:
     """The key in the data folder, made on first use. Processes that race agree on one."""
     path = folder / "secret-key"
-    if not path.exists():
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
-            draft.write(secrets.token_urlsafe(50))
-            draft.flush()
-            os.link(draft.name, path)
-    return path.read_text().strip()
+    try:
+        if not path.exists():
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
+                draft.write(secrets.token_urlsafe(50))
+                draft.flush()
+                os.link(draft.name, path)
+        return path.read_text().strip()
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"SERAI_SECRET_KEY is not set, and SERAI_DATA_DIR cannot hold a key: {error}"
+        ) from None
 
 
 def database(folder: Path) -> dict[str, Any]:
@@ -81,17 +149,25 @@ def _postgresql(url: str) -> dict[str, Any]:
     if config["ENGINE"] != "django.db.backends.postgresql" or not config["NAME"]:
         raise ImproperlyConfigured(advice)
     given: Any = config.get("OPTIONS", {})
+    try:
+        make_conninfo(**{name: given[name] for name in given if name != "prepare_threshold"})
+    except ProgrammingError as error:
+        raise ImproperlyConfigured(f"DATABASE_URL has an {str(error).strip()}.") from None
     # The threshold affects only apps.core.sql: the ORM's own cursors never prepare.
     return config | {"OPTIONS": {"connect_timeout": 2, "prepare_threshold": 0} | given}
 
 
 def redis_url() -> str:
     url = text("REDIS_URL")
-    try:
-        parts = urlsplit(url)
-        valid = parts.scheme in ("redis", "rediss") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        valid = False
-    if url and not valid:
+    if url and not _is_redis_url(url):
         raise ImproperlyConfigured("REDIS_URL must look like redis://host:6379/0.")
     return url
+
+
+def _is_redis_url(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        ConnectionPool.from_url(url).make_connection()  # It checks the options, and does not dial.
+        return bool(parts.hostname and parts.port != 0 and re.fullmatch(r"/?[0-9]*", parts.path))
+    except (ValueError, TypeError, RedisError):
+        return False

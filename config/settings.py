@@ -1,5 +1,7 @@
 """Settings. Everything that an operator may change comes from the environment."""
 
+import sys
+
 from django.utils.functional import SimpleLazyObject
 
 from config import environment as env
@@ -9,6 +11,8 @@ SERAI_THREADS = env.integer("SERAI_THREADS", default=8, lowest=1, highest=256)
 SERAI_REDIS_URL = env.redis_url()
 SERAI_REDIS_PREFIX = env.text("SERAI_REDIS_PREFIX", "serai:")
 SERAI_RATE_LIMITS = env.switch("SERAI_RATE_LIMITS", default="on")
+SERAI_TRUSTED_PROXIES = env.networks("SERAI_TRUSTED_PROXIES")
+SERAI_METRICS_TOKEN = env.bearer_token("SERAI_METRICS_TOKEN")
 
 # Each queue has workers of its own, so slow work on one never holds up another.
 SERAI_QUEUE_WORKERS = {"matches": 1, "bots": 1, "ratings": 1, "webhooks": 4}
@@ -17,19 +21,28 @@ DEBUG = False
 SECRET_KEY = env.text("SERAI_SECRET_KEY") or SimpleLazyObject(
     lambda: env.stored_secret_key(SERAI_DATA_DIR)
 )
-ALLOWED_HOSTS = [*env.items("SERAI_ALLOWED_HOSTS"), "localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = [*env.hosts("SERAI_ALLOWED_HOSTS"), "localhost", "127.0.0.1", "[::1]"]
 
-CORS_URLS_REGEX = r"^/api/"
-CORS_ALLOWED_ORIGINS = env.items("SERAI_CORS_ORIGINS")
+SERAI_HTTPS = env.https()
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SERAI_HTTPS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = SERAI_HTTPS
+SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if SERAI_HTTPS else 0
+
+_origins = env.origins("SERAI_CORS_ORIGINS")
+CORS_URLS_REGEX = r"^/api(/|$)"
+CORS_ALLOW_ALL_ORIGINS = "*" in _origins
+CORS_ALLOWED_ORIGINS = [origin for origin in _origins if origin != "*"]
 CORS_ALLOWED_ORIGIN_REGEXES = [r"^https?://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$"]
 CORS_ALLOW_HEADERS = [
     "authorization",
+    "cache-control",
     "content-type",
     "idempotency-key",
     "if-none-match",
     "last-event-id",
+    "x-request-id",
 ]
-CORS_EXPOSE_HEADERS = ["etag", "retry-after"]
+CORS_EXPOSE_HEADERS = ["etag", "retry-after", "x-request-id"]
 
 INSTALLED_APPS = [
     "apps.core",
@@ -54,7 +67,9 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "apps.core.observer.observe",
     "corsheaders.middleware.CorsMiddleware",
+    "apps.core.middleware.serve_probes",
     "apps.core.middleware.serve_api",
     # Only pages get this far.
     "django.middleware.security.SecurityMiddleware",
@@ -65,6 +80,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "apps.core.middleware.RefusePages",
 ]
 
 ROOT_URLCONF = "config.urls"
@@ -92,6 +108,7 @@ WHITENOISE_MAX_AGE = 0
 DATABASES = {"default": env.database(SERAI_DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+AUTHENTICATION_BACKENDS = ["apps.accounts.staff.LimitedBackend"]
 PASSWORD_HASHERS = ["apps.accounts.passwords.Argon2Hasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
@@ -107,11 +124,27 @@ REST_FRAMEWORK = {
     "UNAUTHENTICATED_USER": None,
 }
 
+_log_level = env.choice("SERAI_LOG_LEVEL", "info", ("info", "warning", "error")).upper()
+_log_format = env.choice(
+    "SERAI_LOG_FORMAT", "plain" if sys.stderr and sys.stderr.isatty() else "json", ("json", "plain")
+)
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "chosen": {
+            "()": f"apps.core.logs.{_log_format.title()}Formatter",
+            "secrets": [env.text("SERAI_SECRET_KEY"), SERAI_METRICS_TOKEN],
+        }
+    },
+    "filters": {"has_traceback": {"()": "apps.core.logs.HasTraceback"}},
+    "handlers": {
+        "console": {"class": "logging.StreamHandler", "formatter": "chosen", "level": _log_level}
+    },
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"level": "ERROR"}},
+    "loggers": {
+        "apps": {"level": _log_level},
+        "django": {"level": "ERROR"},
+        "django.request": {"filters": ["has_traceback"]},  # Each request has its line already.
+    },
 }

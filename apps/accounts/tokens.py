@@ -3,6 +3,7 @@
 import secrets
 from functools import partial
 
+from django.db import transaction
 from django.db.models import QuerySet
 
 from apps.accounts import hooks
@@ -13,18 +14,38 @@ from apps.accounts.queries import find_by_username
 from apps.core.problems import Problem
 from apps.core.wakeups import after_commit
 
+MOST_TOKENS_PER_PLAYER = 100
 
+
+@transaction.atomic
 def issue(player: Player, device: str) -> str:
+    """Past the cap the longest unused token goes, since a refusal could lock the player out."""
+    if not _lock_if_unchanged(player):
+        raise wrong_credentials()
+    newest_first = owned_by(player.id).order_by("-last_used_at").values_list("id", flat=True)
+    for token_id in newest_first[MOST_TOKENS_PER_PLAYER - 1 :]:
+        owned_by(player.id).filter(id=token_id).delete()
+        announce_lost_access(player.id)
     token = f"serai_{secrets.token_urlsafe(32)}"
     label = "".join(filter(str.isprintable, device[:MAX_DEVICE_LENGTH]))
     Token.objects.create(player=player, digest=digest_of(token), device=label)
     return token
 
 
+def _lock_if_unchanged(player: Player) -> bool:
+    """A sign-in that races a new password, or a deletion, must not outlive it."""
+    row = Player.objects.filter(id=player.id, password=player.password, deleted_at=None)
+    return bool(row.select_for_update(no_key=True).values_list("id"))
+
+
+def wrong_credentials() -> Problem:
+    return Problem("invalid_credentials", "Check the username and the password.")
+
+
 def check_credentials(username: str, password: str) -> Player:
     player = find_by_username(username)
     if not password_matches(password, player.password if player else "") or player is None:
-        raise Problem("invalid_credentials", "Check the username and the password.")
+        raise wrong_credentials()
     if player.suspended_at:
         raise suspended()
     return player

@@ -2,7 +2,7 @@ from django.db import transaction
 from msgspec import UNSET
 from rest_framework.request import Request
 
-from apps.accounts import export, players, presenters, tokens
+from apps.accounts import export, limits, players, presenters, tokens
 from apps.accounts.authentication import caller_of, viewer_id
 from apps.accounts.models import Player
 from apps.accounts.queries import get_player
@@ -30,7 +30,13 @@ def _sign_in(request: Request, player: Player) -> SignedIn:
 
 
 class Guests(AccountView):
-    @Endpoint("create_guest", {201: SignedIn}, body=NewGuest, token="ignored_if_bad")
+    @Endpoint(
+        "create_guest",
+        {201: SignedIn},
+        body=NewGuest,
+        token="ignored_if_bad",
+        limit=limits.SIGN_UPS,
+    )
     def post(self, request: Request, body: NewGuest) -> SignedIn:
         """Start playing as a guest.
 
@@ -47,6 +53,7 @@ class Players(AccountView):
         body=Registration,
         errors=("username_taken", "already_registered"),
         token="optional",
+        limit=limits.SIGN_UPS,
     )
     def post(self, request: Request, body: Registration) -> SignedIn:
         """Register a player.
@@ -73,10 +80,13 @@ class Tokens(AccountView):
         body=Credentials,
         errors=("invalid_credentials", "suspended"),
         token="ignored_if_bad",
+        limit=limits.SIGN_INS,
     )
     def post(self, request: Request, body: Credentials) -> SignedIn:
         """Sign a device in."""
-        return _sign_in(request, tokens.check_credentials(body.username, body.password))
+        with limits.password_guess(request, "player", body.username):
+            player = tokens.check_credentials(body.username, body.password)
+        return _sign_in(request, player)
 
     @Endpoint("list_devices", {200: DevicePage}, query=PageQuery)
     def get(self, request: Request, query: PageQuery) -> DevicePage:
@@ -108,7 +118,7 @@ class Me(AccountView):
         """Read your own profile."""
         return presenters.own_profile(get_player(caller_of(request).id))
 
-    @Endpoint("update_me", {200: OwnProfile}, body=ProfileChange)
+    @Endpoint("update_me", {200: OwnProfile}, body=ProfileChange, limit=limits.PROFILE_CHANGES)
     def patch(self, request: Request, body: ProfileChange) -> OwnProfile:
         """Change your name or password.
 
@@ -131,7 +141,7 @@ class Me(AccountView):
 
 
 class Export(AccountView):
-    @Endpoint("export_me", {200: export.export_shape()})
+    @Endpoint("export_me", {200: export.export_shape()}, limit=limits.EXPORTS)
     def get(self, request: Request) -> object:
         """Export everything that is stored about you.
 

@@ -1,6 +1,7 @@
 """The base of every API view. One declaration gives a route its parsing and its schema."""
 
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import partial, wraps
 from typing import Any, Literal
@@ -8,13 +9,15 @@ from typing import Any, Literal
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from msgspec import json
+from prometheus_client import Histogram
 from rest_framework.negotiation import BaseContentNegotiation
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from apps.core import idempotency
+from apps.core import idempotency, tracing
 from apps.core.parsing import parse_body, parse_query
 from apps.core.problems import Problem
+from apps.core.rate_limits import RateLimit
 from apps.engine.shapes import Input
 
 JSON = "application/json"
@@ -48,21 +51,28 @@ class Endpoint:
     headers: Mapping[str, str] = field(default_factory=dict)
     """Request headers that it reads, with their descriptions."""
     media_type: str = JSON
+    limit: RateLimit | None = None
+    latency: Histogram | None = None
+    """Where to record how long each request took that was answered with 201."""
 
     def __call__(self, handler: Handler) -> Handler:
         @wraps(handler)
         def serve(view: APIView, request: Request, **arguments: Any) -> HttpResponseBase:
+            plain, trace = request._request, tracing.current.get() or tracing.Trace("")
+            trace.operation, trace.latency = self.operation_id, self.latency
             caller = self._authenticate(request)
-            if self.query:
-                arguments["query"] = parse_query(request._request, self.query)
-            if self.body:
-                arguments["body"] = parse_body(request._request, self.body)
-            respond: Callable[[], HttpResponse] = partial(
-                self._respond, handler, view, request, arguments
-            )
-            if caller and not self.repeatable and request.method == "POST":
-                return idempotency.once(request._request, caller.id, arguments.get("body"), respond)
-            return respond()
+            trace.player_id = player_id = caller.id if caller else None
+            with self.limit.guard(plain, player_id) if self.limit else nullcontext():
+                if self.query:
+                    arguments["query"] = parse_query(plain, self.query)
+                if self.body:
+                    arguments["body"] = parse_body(plain, self.body)
+                respond: Callable[[], HttpResponse] = partial(
+                    self._respond, handler, view, request, arguments
+                )
+                if player_id and not self.repeatable and request.method == "POST":
+                    return idempotency.once(plain, player_id, arguments.get("body"), respond)
+                return respond()
 
         serve.endpoint = self  # type: ignore[attr-defined]
         return serve

@@ -1,9 +1,11 @@
 from collections.abc import Callable
 
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.urls import Resolver404, resolve
+from django.utils.deprecation import MiddlewareMixin
 
+from apps.core import probes
 from apps.core.problems import Problem, as_problem
 
 Responder = Callable[[HttpRequest], HttpResponseBase]
@@ -11,6 +13,18 @@ Responder = Callable[[HttpRequest], HttpResponseBase]
 
 def is_api(path: str) -> bool:
     return path == "/api" or path.startswith("/api/")
+
+
+def serve_probes(serve_others: Responder) -> Responder:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        probe = probes.view_at(request.path_info)
+        if probe is None:
+            return serve_others(request)
+        response = probe(request)
+        response["Cache-Control"] = "no-store"
+        return response
+
+    return middleware
 
 
 def serve_api(serve_page: Responder) -> Responder:
@@ -38,3 +52,15 @@ def _call_view(request: HttpRequest) -> HttpResponseBase:
         raise Problem("not_found", "Nothing is here. The routes are listed at /docs.") from None
     response: HttpResponseBase = route.func(request, **route.kwargs)
     return response
+
+
+class RefusePages(MiddlewareMixin):
+    """A page that meets a limit gets its status and Retry-After, with words for a person."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, Problem):
+            return None
+        response = error.response()
+        response.content = error.details.detail
+        response["Content-Type"] = "text/plain; charset=utf-8"
+        return response

@@ -24,8 +24,3 @@ def docs(request: HttpRequest) -> HttpResponse:
         "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'"
     )
     return response
-
-
-@require_safe
-def healthz(request: HttpRequest) -> HttpResponse:
-    return reply({"status": "ok"})

@@ -15,7 +15,7 @@ from apps.engine.log import Departure, Seating
 from apps.engine.referee import Referee
 from apps.engine.table import Settings, new_table
 from apps.engine.times import to_datetime
-from apps.matches import access, invites, store
+from apps.matches import access, invites, limits, store
 from apps.matches.commit import commit
 from apps.matches.models import Match, Move
 from apps.matches.stored import StoredMatch, Visibility
@@ -33,11 +33,13 @@ def open_match(
     quick_key: str | None = None,
     invited: list[str] | None = None,
 ) -> StoredMatch:
+    secret = players.take_secret(host_id)  # It also locks the player.
+    limits.require_room(host_id)
     table = new_table(settings, now_ms())
     row = Match.objects.create(
         game=rules.slug,
         rules_version=rules.rules_version,
-        secret=players.take_secret(host_id),
+        secret=secret,
         visibility=visibility,
         invite_code=None if settings.quick else _unused_code(),
         quick_key=quick_key,
@@ -54,6 +56,7 @@ def open_match(
     return commit(row.id, seat_host_and_bots).match
 
 
+@transaction.atomic
 def join(match_id: str, player_id: str, entropy: str, *, has_code: bool = False) -> StoredMatch:
     def decide(match: StoredMatch, referee: Referee) -> None:
         if not has_code:
@@ -61,7 +64,9 @@ def join(match_id: str, player_id: str, entropy: str, *, has_code: bool = False)
         if match.table.seat_of(player_id) is None:
             _require_free_seat(match, player_id)
             referee.join(Seating(player_id, None, entropy))
+            limits.require_room(player_id)
 
+    players.lock(player_id)
     return commit(match_id, decide).match
 
 

@@ -14,7 +14,7 @@ from apps.engine.game import AnyGame
 from apps.engine.log import Seating
 from apps.engine.referee import Objection, Referee
 from apps.engine.table import Settings
-from apps.matches import access, lobby, store
+from apps.matches import access, limits, lobby, store
 from apps.matches.catalogue import installed_games
 from apps.matches.commit import commit
 from apps.matches.models import Match
@@ -38,6 +38,7 @@ def quick_match(
             if seated := _unplayed_seat(key, player_id):
                 return seated
             if waiting := Match.objects.filter(quick_key=key, status="open").only("id").first():
+                limits.require_room(player_id)
                 return commit(waiting.id, sit).match
             return lobby.open_match(rules, settings, player_id, entropy, quick_key=key)
     raise unavailable("Too many players asked at once.")

@@ -9,10 +9,11 @@ from rest_framework.request import Request
 
 from apps.accounts.authentication import caller_of
 from apps.core.endpoints import ApiView, Endpoint, reply
+from apps.core.metrics import MOVE_SECONDS
 from apps.engine.game import AnyGame
 from apps.engine.shapes import Action, GameOptions
 from apps.engine.table import Settings
-from apps.matches import lobby, pairing, play, presenters
+from apps.matches import limits, lobby, pairing, play, presenters
 from apps.matches.api.requests import NewMatch, NewQuickMatch, for_game, with_turn
 from apps.matches.catalogue import GameConfig
 from apps.matches.schema import match_type
@@ -50,6 +51,7 @@ def _create_view(rules: AnyGame) -> type[ApiView]:
             {201: match_type(rules)},
             body=for_game(NewMatch, rules),
             errors=("limit_reached",),
+            limit=limits.NEW_MATCHES,
         )
         def post(self, request: Request, body: NewMatch) -> MatchView:
             """Open a match, and sit down as its host.
@@ -81,6 +83,7 @@ def _quick_view(rules: AnyGame) -> type[ApiView]:
             {200: match_type(rules)},
             body=for_game(NewQuickMatch, rules),
             errors=("limit_reached",),
+            limit=limits.NEW_MATCHES,
         )
         def post(self, request: Request, body: NewQuickMatch) -> MatchView:
             """Sit down with whoever asks for the same settings.
@@ -119,5 +122,7 @@ def _move_view(rules: AnyGame, action_type: type[Action]) -> type[ApiView]:
         body=with_turn(action_type),
         errors=(*_OUT_OF_TURN, *rules.actions[action_type]),
         repeatable=True,
+        limit=limits.MOVES,
+        latency=MOVE_SECONDS.labels(rules.slug),
     )
     return type("PlayMove", (ApiView,), {"tag": rules.name, "post": endpoint(post)})

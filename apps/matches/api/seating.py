@@ -7,6 +7,7 @@ from apps.core.endpoints import Endpoint
 from apps.matches import lobby, pairing, play, presenters
 from apps.matches.api.reading import MatchRoute
 from apps.matches.api.requests import Invitation, NewBot, SitDown
+from apps.matches.limits import CODE_GUESSES, NEW_MATCHES, SEATING
 from apps.matches.schema import AnyMatch
 from apps.matches.shapes import MatchView
 
@@ -14,7 +15,9 @@ _NO_SEAT = ("match_full", "match_not_open", "limit_reached")
 
 
 class Join(MatchRoute):
-    @Endpoint("join_match", {200: AnyMatch}, body=SitDown, errors=_NO_SEAT, repeatable=True)
+    @Endpoint(
+        "join_match", {200: AnyMatch}, body=SitDown, errors=_NO_SEAT, repeatable=True, limit=SEATING
+    )
     def post(self, request: Request, match_id: str, body: SitDown) -> MatchView:
         """Take a seat.
 
@@ -31,6 +34,7 @@ class JoinByCode(MatchRoute):
         body=Invitation,
         errors=("not_found", *_NO_SEAT),
         repeatable=True,
+        limit=CODE_GUESSES,
     )
     def post(self, request: Request, body: Invitation) -> MatchView:
         """Take a seat with an invite code, in a private match too."""
@@ -40,7 +44,13 @@ class JoinByCode(MatchRoute):
 
 
 class Leave(MatchRoute):
-    @Endpoint("leave_match", {204: None}, errors=("not_seated", "match_not_open"), repeatable=True)
+    @Endpoint(
+        "leave_match",
+        {204: None},
+        errors=("not_seated", "match_not_open"),
+        repeatable=True,
+        limit=SEATING,
+    )
     def post(self, request: Request, match_id: str) -> None:
         """Give up your seat, before the start.
 
@@ -93,6 +103,7 @@ class Rematch(MatchRoute):
         body=SitDown,
         errors=("not_seated", "match_not_over", *_NO_SEAT),
         repeatable=True,
+        limit=NEW_MATCHES,
     )
     def post(self, request: Request, match_id: str, body: SitDown) -> MatchView:
         """Sit down at the one follow-up of a match that is over.

@@ -1,0 +1,45 @@
+"""How often players may sign up, sign in and guess."""
+
+import hashlib
+from contextlib import AbstractContextManager
+
+from django.http import HttpRequest
+
+from apps.accounts.queries import username_key
+from apps.core.addresses import network_of
+from apps.core.problems import Problem
+from apps.core.rate_limits import Rate, RateLimit, kept_only_for, take
+
+SIGN_UPS = RateLimit("sign-ups", per_address=Rate(200, per_minute=20))
+SIGN_INS = RateLimit("sign-ins", per_address=Rate(200, per_minute=60))
+PROFILE_CHANGES = RateLimit(
+    "profile changes", per_address=Rate(200, per_minute=60), per_player=Rate(60, per_minute=12)
+)
+EXPORTS = RateLimit(
+    "exports", per_address=Rate(100, per_minute=30), per_player=Rate(20, per_minute=6)
+)
+
+WRONG_FROM_ADDRESS = Rate(35, per_minute=6)
+WRONG_FOR_ACCOUNT_FROM_ADDRESS = Rate(15, per_minute=3)
+WRONG_FOR_ACCOUNT = Rate(30, per_minute=6)
+WRONG_UNDER_ATTACK = Rate(2, per_minute=1)
+
+
+def password_guess(request: HttpRequest, realm: str, username: str) -> AbstractContextManager[None]:
+    """Limits the check that runs inside, which counts only if it ends in `invalid_credentials`.
+
+    Guesses from many addresses never close an account, which would lock its owner out. They only
+    shrink what each address may get wrong, and the owner's address has got nothing wrong.
+    """
+    what = "wrong passwords"
+    address = network_of(request.META["REMOTE_ADDR"])
+    account = hashlib.sha256(f"{realm}:{username_key(username)}".encode()).hexdigest()[:32]
+    own = [
+        WRONG_FROM_ADDRESS.bucket(what, address),
+        WRONG_FOR_ACCOUNT_FROM_ADDRESS.bucket(what, account, address),
+    ]
+    try:
+        refund = take(what, [*own, WRONG_FOR_ACCOUNT.bucket(what, account)])
+    except Problem:
+        refund = take(what, [*own, WRONG_UNDER_ATTACK.bucket(what, account, address, "attack")])
+    return kept_only_for("invalid_credentials", refund)
