@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
@@ -37,7 +37,9 @@ def unentered(game: str) -> QuerySet[Match]:
 def results(game: str, start: int = 0) -> Iterator[list[Result]]:
     """The ledger from a position on, a batch at a time."""
     entries = Entry.objects.filter(game=game).order_by("position")
-    columns = entries.values_list("position", "match_id", "match__finished_at", "match__voided")
+    columns: QuerySet[Entry, Any] = entries.values_list(
+        "position", "match_id", "match__finished_at", "match__voided"
+    )
     while rows := list(columns.filter(position__gte=start)[:BATCH_SIZE]):
         seats = _seats([match_id for _, match_id, *_ in rows])
         yield [

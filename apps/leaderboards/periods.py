@@ -1,5 +1,6 @@
 """The names of leaderboards' periods: `all`, a month like 2027-01, an ISO week like 2027-W01."""
 
+import re
 from datetime import UTC, date, datetime
 from typing import NamedTuple
 
@@ -20,9 +21,10 @@ def periods_at(moment: datetime) -> Periods:
 
 def resolve(name: str, now: datetime) -> str:
     """The period that a client means. Raises `ValueError` if the calendar has none such."""
-    if current := periods_at(now)._asdict().get(name):
-        return current
-    if len(name) not in (len("2027-01"), len("2027-W01")) or name[4] != "-":
+    current: dict[str, str] = periods_at(now)._asdict()
+    if name in current:
+        return current[name]
+    if not re.fullmatch("[0-9]{4}-W?[0-9]{2}", name):
         raise ValueError(f"{name!r} is no period")
     date.fromisoformat(f"{name}-1" if "W" in name else f"{name}-01")
     return name
