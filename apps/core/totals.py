@@ -67,7 +67,7 @@ def read() -> list[Metric]:
         for series, value in json.decode(report).items():
             values[series] += value
     summed = {one.name: Metric(one.name, one.documentation, one.type) for one in families}
-    samples = [(*json.decode(series), value) for series, value in values.items()]
+    samples: list[Any] = [(*json.decode(series), value) for series, value in values.items()]
     for family, name, labels, value in sorted(samples, key=_exposition_order):
         if family in summed:  # Another release may have counted other things.
             summed[family].add_sample(name, labels, value)
