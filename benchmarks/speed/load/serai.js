@@ -1,0 +1,102 @@
+/** One table on Serai: guests who play match after match, each on a stream of their own. */
+
+import { setTimeout as sleep } from "node:timers/promises";
+import { CHOICES } from "./choices.js";
+import { Connection, stream } from "./http.js";
+
+/** @typedef {import("./http.js").Route} Route */
+/** @typedef {import("./http.js").Reply} Reply */
+/** @typedef {import("./gauge.js").Gauge} Gauge */
+
+const API = "/api/v1";
+const SEATS = { caprice: 2, caravan: 3 };
+
+/**
+ * Send until the server takes it, waiting out each 503 as it asks. Any other error ends the run.
+ * @type {<T extends Reply>(gauge: Gauge, send: () => Promise<T>) => Promise<T>}
+ */
+async function insist(gauge, send) {
+  for (;;) {
+    const sentAt = performance.now();
+    const reply = await send();
+    if (reply.status < 300) return reply;
+    if (reply.status !== 503) throw new Error(`${reply.head}\n${reply.body}`);
+    gauge.record("refusal", sentAt);
+    reply.close?.();
+    await sleep(Number(/retry-after: (\d+)/i.exec(reply.head)[1]) * 1000 * (1 + Math.random()));
+  }
+}
+
+export class Guests {
+  /** @type {(route: Route, gauge: Gauge, count: number) => Promise<Guests>} */
+  static async signUp(route, gauge, count) {
+    const connections = Array.from({ length: count }, () => new Connection(route));
+    const guests = Object.assign(new Guests(), { route, gauge, connections });
+    for (const [seat, connection] of connections.entries()) {
+      connection.token = JSON.parse((await guests.post(seat, "/guests", {})).body).token;
+    }
+    return guests;
+  }
+
+  /** @type {(seat: number, path: string, body: object) => Promise<Reply>} */
+  post(seat, path, body) {
+    return insist(this.gauge, () => this.connections[seat].post(API + path, body));
+  }
+
+  /** @type {(game: string, settings: object) => Promise<string>} Gives the running match's id. */
+  async start(game, settings) {
+    const { length } = this.connections;
+    const opened = await this.post(0, `/${game}/matches`, { seat_count: length, ...settings });
+    const { id } = JSON.parse(opened.body);
+    for (let seat = 1; seat < length; seat++) await this.post(seat, `/matches/${id}/join`, {});
+    return id;
+  }
+
+  /** @type {(seat: number, id: string, onEvent: (name: string, data: string) => void) => Promise<unknown>} */
+  follow(seat, id, onEvent) {
+    const { token } = this.connections[seat];
+    const path = `${API}/matches/${id}/stream?after=0`;
+    return insist(this.gauge, () => stream(this.route, path, token, onEvent));
+  }
+}
+
+/** @type {(route: Route, gauge: Gauge, think: () => unknown, game: string) => Promise<never>} */
+export async function playOnSerai(route, gauge, think, game) {
+  const guests = await Guests.signUp(route, gauge, SEATS[game]);
+  for (;;) await playMatch(guests, think, game, await guests.start(game, {}));
+}
+
+/** @type {(guests: Guests, think: () => unknown, game: string, id: string) => Promise<unknown>} */
+function playMatch(guests, think, game, id) {
+  const { gauge, connections } = guests;
+  const unheard = connections.map(() => []);
+  let lastSentAt = 0;
+
+  async function answer(seat, { move, turn }, state) {
+    await think();
+    lastSentAt = performance.now();
+    unheard[seat].push(lastSentAt);
+    const body = { turn, ...CHOICES[move](state, seat) };
+    await guests.post(seat, `/${game}/matches/${id}/${move}s`, body);
+  }
+
+  function hear(seat, entry) {
+    const isNextSeat = (entry.seat + 1) % connections.length === seat;
+    if (entry.type in CHOICES && isNextSeat) gauge.record("move", unheard[entry.seat].shift());
+    if (entry.type === "resolve") gauge.record("resolve", lastSentAt);
+  }
+
+  const playSeat = (seat) =>
+    new Promise((resolve) => {
+      let answered = 0;
+      guests.follow(seat, id, (name, data) => {
+        if (name === "move") return hear(seat, JSON.parse(data));
+        const { status, you, state } = JSON.parse(data);
+        if (status === "finished") resolve();
+        if (!you.prompt || you.prompt.turn === answered) return;
+        answered = you.prompt.turn;
+        answer(seat, you.prompt, state);
+      });
+    });
+  return Promise.all([...connections.keys()].map(playSeat));
+}
