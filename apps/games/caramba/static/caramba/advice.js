@@ -1,0 +1,71 @@
+// The words beside the dice: what last mattered, and what the next roll could do.
+
+/** @import { Hand } from "./hand.js" */
+/** @import { Colour, Scene } from "./types.js" */
+
+import { ALL_DICE, eventIn, FINISH_SQUARE, heldBy, POINTS, worth } from "./facts.js";
+
+/**
+ * The last pawn to change hands, or the last tally. In a race, rolls soon bury both in the log.
+ * @param {Scene} scene
+ * @param {number} you
+ * @param {(seat: number) => Node} name
+ * @returns {(string | Node)[]}
+ */
+export function tellNews({ log }, you, name) {
+  const entry = log.findLast(
+    (each) => eventIn(each, "pawn_taken") ?? eventIn(each, "pawns_tallied"),
+  );
+  const tally = eventIn(entry, "pawns_tallied");
+  if (tally) {
+    const gain = tally.points[you];
+    return [`Round ${tally.round} is over: you ${gain ? `moved ${gain}` : "had no pawn"}.`];
+  }
+  const taken = eventIn(entry, "pawn_taken");
+  if (!taken) return [`First to square ${FINISH_SQUARE} wins.`];
+  const { seat, pawn, from_seat } = taken;
+  const whose = from_seat === you ? "your" : "the";
+  const deed = ` ${from_seat === null ? "took" : "stole"} ${whose} ${pawn} pawn`;
+  return [seat === you ? "You" : name(seat), deed, seat === you || from_seat === you ? "!" : "."];
+}
+
+/**
+ * @param {Scene} scene
+ * @param {number} you
+ * @param {Hand} hand
+ */
+export function advise(scene, you, hand) {
+  if (scene.match.state.phase === "tallying") return "The centre is empty, so the markers move.";
+  if (hand.aim) return adviseOnAim(scene, you, hand.aim, hand.loose.length);
+  if (!hand.faces) return "Roll five dice of one colour to take the pawn of that colour.";
+  if (!hand.canKeep) return "Five alike! Now roll all five again, and go for another pawn.";
+  if (hand.loose.length === 0) return "Tap a die to let it go: you must roll at least one.";
+  if (hand.kept.size > 0) return "You are keeping mixed colours. A pawn takes five of one colour.";
+  return "Tap dice of one colour to keep them, then roll the rest.";
+}
+
+/**
+ * @param {Scene} scene
+ * @param {number} you
+ * @param {Colour} aim
+ * @param {number} missing
+ */
+function adviseOnAim({ match: { state } }, you, aim, missing) {
+  const holder = state.pawns[aim];
+  if (holder === you) return `The ${aim} pawn is yours already. Go for another colour.`;
+  const need = missing === ALL_DICE.length ? `Five ${aim}` : `${missing} more ${aim}`;
+  if (holder !== null) {
+    return `${need} to steal that pawn (+${POINTS[aim]}). Only centre pawns end the round.`;
+  }
+  const take = `${need} to take ${heldBy(state.pawns, null).length > 1 ? "that" : "the last"} pawn`;
+  if (heldBy(state.pawns, null).length > 1) {
+    return `${take} (+${POINTS[aim]}). New ${aim} dice are kept for you.`;
+  }
+  const pawns = { ...state.pawns, [aim]: you };
+  const squares = state.squares.map((square, seat) => square + worth(heldBy(pawns, seat)));
+  const best = Math.max(...squares);
+  if (best < FINISH_SQUARE) return `${take}, end the round and move to square ${squares[you]}.`;
+  if (squares[you] < best) return `${take}, but that would lose the match. Steal first!`;
+  const shared = squares.filter((square) => square === best).length > 1;
+  return `${take} and ${shared ? "share the win" : "win the match"}!`;
+}

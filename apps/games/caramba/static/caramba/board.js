@@ -1,0 +1,67 @@
+// Draws a position of Caramba, for the web table and the admin.
+
+/** @import { Colour, Scene } from "./types.js" */
+
+import { svg } from "/static/matches/dom.js";
+import { COLOURS, freshEntries, heldBy, latest } from "./facts.js";
+import { travel } from "./motion.js";
+import { countFaces, namePawns } from "./narrate.js";
+import { drawPawn, place } from "./pieces.js";
+import { drawSeat, heldSpot, rowTop, seatNote } from "./seats.js";
+import { centreSpot, drawCentre, drawMarkers, drawTrack, WIDTH } from "./track.js";
+
+export { narrate } from "./narrate.js";
+
+/**
+ * Every position of one match has the same parts in the same order.
+ * @param {Scene} scene
+ */
+export function drawBoard(scene) {
+  const { squares } = scene.match.state;
+  return svg(
+    "svg",
+    {
+      class: "caramba-board",
+      viewBox: `0 0 ${WIDTH} ${rowTop(squares.length) - 2}`,
+      role: "img",
+      "aria-label": describe(scene),
+    },
+    drawTrack(),
+    drawCentre(scene),
+    squares.map((_, seat) => drawSeat(scene, seat)),
+    drawMarkers(scene),
+    COLOURS.map((colour) => drawPlacedPawn(scene, colour)),
+  );
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Colour} colour
+ */
+function drawPlacedPawn(scene, colour) {
+  /** @param {number | null} holder */
+  const spotOf = (holder) => (holder === null ? centreSpot(colour) : heldSpot(holder, colour));
+  const holder = scene.match.state.pawns[colour];
+  const pawn = place(spotOf(holder), drawPawn(colour));
+  const fresh = freshEntries(scene);
+  const from =
+    holder === null
+      ? latest(fresh, "pawns_tallied")?.pawns[colour]
+      : latest(fresh, "pawn_taken", (taken) => taken.pawn === colour)?.from_seat;
+  if (from !== undefined) travel(pawn, [spotOf(from), spotOf(holder)], 650);
+  return pawn;
+}
+
+/** @param {Scene} scene */
+function describe({ match, names }) {
+  const { phase, round, squares, pawns, dice } = match.state;
+  const seats = squares.map((square, seat) => {
+    const note = seatNote(match, seat);
+    const faces = dice[seat];
+    const who = note ? `${names[seat]} (${note})` : names[seat];
+    const holding = `holds ${namePawns(heldBy(pawns, seat))}`;
+    return `${who} is on square ${square}, ${holding} and shows ${faces ? countFaces(faces) : "no dice"}.`;
+  });
+  const stage = phase === "over" ? "The match is over" : `Round ${round}`;
+  return [`${stage}. The centre has ${namePawns(heldBy(pawns, null))}.`, ...seats].join(" ");
+}

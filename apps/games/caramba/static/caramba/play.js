@@ -1,0 +1,71 @@
+// Caramba at the web table: the board, and under it the player's own dice.
+
+/** @import { OptionChoice, Play, TableLink } from "/static/matches/game.js" */
+/** @import { Entry, Match, Roll } from "./types.js" */
+
+import { html } from "/static/matches/dom.js";
+import { drawBoard } from "./board.js";
+import { Tray } from "./tray.js";
+
+export { drawEmblem, drawRules } from "./rules.js";
+
+export const scoreUnit = "squares";
+
+/** @type {OptionChoice[]} */
+export const options = [
+  {
+    name: "mode",
+    label: "Rolling",
+    choices: [
+      { value: "race", label: "A race: all at once" },
+      { value: "turns", label: "In turns" },
+    ],
+  },
+  {
+    name: "roll_interval_ms",
+    label: "Pace of a race",
+    choices: [
+      { value: 1000, label: "A roll a second" },
+      { value: 2500, label: "Gentle (unrated)" },
+      { value: 500, label: "Frantic (unrated)" },
+    ],
+  },
+];
+
+/** @param {Match} match */
+export function describePrompt({ state, you }) {
+  return you && state.must_roll_all[you.seat] ? "Roll all five dice" : "Keep some dice and roll";
+}
+
+/**
+ * @param {TableLink<Roll>} table
+ * @returns {Play<Match, Entry>}
+ */
+export function createPlay(table) {
+  const frame = html("div", { class: "caramba-frame" });
+  const tray = new Tray(table);
+  return {
+    element: html("div", { class: "caramba-play" }, frame, tray.element),
+    update(scene, canMove) {
+      redraw(frame, drawBoard(scene));
+      const { you, seats, status } = scene.match;
+      const playing = you !== null && status === "active" && !seats[you.seat].forfeited;
+      tray.element.hidden = !playing;
+      if (playing) tray.update(scene, you.seat, canMove);
+    },
+  };
+}
+
+/**
+ * Swaps only the parts that differ, so that a rival's roll does not cut a pawn's flight short.
+ * @param {HTMLElement} frame
+ * @param {SVGSVGElement} next
+ */
+function redraw(frame, next) {
+  const board = frame.firstElementChild;
+  if (!board) return frame.append(next);
+  board.ariaLabel = next.ariaLabel;
+  for (const [index, part] of [...next.children].entries()) {
+    if (!part.isEqualNode(board.children[index])) board.children[index].replaceWith(part);
+  }
+}
