@@ -11,6 +11,8 @@ from django.core import management
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError, OperationalError, connection
 
+from apps.core.commands import prepare_database
+
 _DJANGO_COMMANDS_SHOWN = {
     "migrate": "Create or upgrade the tables in PostgreSQL.",
     "createsuperuser": "Add a member of staff, who can sign in at /admin/.",
@@ -21,8 +23,9 @@ _DJANGO_COMMANDS_WITH_TABLES = {
     *("createsuperuser", "changepassword", "clearsessions"),
     *("dumpdata", "loaddata", "flush", "shell", "dbshell"),
 }
-# Workers leave migrating to `serve`, which starts beside them.
-_OWN_COMMANDS_WITHOUT_TABLES = {"openapi", "verify", "worker", "beat"}
+# A backup is of the database as it stands, so nothing may migrate it first.
+_OWN_COMMANDS_WITHOUT_TABLES = {"openapi", "verify", "backup"}
+_SERVERS = {"serve", "worker", "beat"}
 
 
 def main() -> None:
@@ -31,7 +34,7 @@ def main() -> None:
         import_module(settings_module)
         django.setup()
         _run(sys.argv[1:])
-    except ImproperlyConfigured as error:
+    except (ImproperlyConfigured, management.CommandError) as error:
         sys.exit(f"serai: {error}")
     except DatabaseError as error:
         if not _is_unusable(error):
@@ -48,7 +51,7 @@ def _run(arguments: list[str]) -> None:
         print(version("serai"))
     else:
         if not {"-h", "--help"} & set(arguments) and _needs_tables(arguments[0]):
-            _prepare()
+            _prepare(arguments[0])
         management.execute_from_command_line(["serai", *arguments])
 
 
@@ -75,11 +78,9 @@ def _needs_tables(command: str) -> bool:
     return command in own | _DJANGO_COMMANDS_WITH_TABLES
 
 
-def _prepare() -> None:
+def _prepare(command: str) -> None:
     str(settings.SECRET_KEY)  # It may have to be made, and a failure should stop us here.
-    if connection.vendor == "sqlite":
-        management.call_command("migrate", verbosity=0)
-        connection.close()
+    prepare_database(may_be_away=command in _SERVERS)
 
 
 def _is_unusable(error: DatabaseError) -> bool:

@@ -4,8 +4,8 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
-from django.db import DatabaseError, connection, connections
+from django.core.management import BaseCommand, CommandError
+from django.db import connection
 
 from apps.core import server
 from apps.core.workers import Background
@@ -29,8 +29,6 @@ class Command(BaseCommand):
             listener = server.listen(host, port)
         except (OSError, OverflowError) as error:
             raise CommandError(f"Cannot listen on {host}:{port}: {error}") from None
-        if connection.vendor == "sqlite":
-            self._migrate()
 
         background = Background()
         if all_in_one:
@@ -44,14 +42,6 @@ class Command(BaseCommand):
             pass
         finally:
             background.stop()
-
-    def _migrate(self) -> None:
-        try:
-            call_command("migrate", verbosity=0)
-        except DatabaseError as error:
-            folder = settings.SERAI_DATA_DIR
-            raise CommandError(f"Cannot use SERAI_DATA_DIR ({folder}): {error}") from None
-        connections.close_all()
 
     def _greet(self, host: str, port: int) -> None:
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)

@@ -1,12 +1,11 @@
 from typing import Any
 
-from django.core.management import CommandError
+from django.core.management import BaseCommand, CommandError
 
-from apps.core.commands import DatabaseCommand
 from apps.matches.audit import audit_all
 
 
-class Command(DatabaseCommand):
+class Command(BaseCommand):
     help = "Replay every stored match, and compare it with its snapshot. Exit 1 if any differs."
 
     def handle(self, *args: Any, **options: Any) -> None:

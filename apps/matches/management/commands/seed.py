@@ -1,13 +1,12 @@
 from typing import Any
 
-from django.core.management import CommandError
+from django.core.management import BaseCommand, CommandError
 
-from apps.core.commands import DatabaseCommand
 from apps.engine.record_file import BadRecord
 from apps.matches import seeding
 
 
-class Command(DatabaseCommand):
+class Command(BaseCommand):
     help = "Load the demo players and their finished matches. Running it again adds nothing."
 
     def handle(self, *args: Any, **options: Any) -> None:
