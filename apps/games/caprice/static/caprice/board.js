@@ -1,0 +1,87 @@
+// Caprice's board, for the web table and the admin.
+
+/** @import { Picture, Scene } from "./types.js" */
+
+import { svg } from "/static/matches/dom.js";
+import { bottom, centre, RACK, scoreBox, seatBox, WIDTH } from "./layout.js";
+import { drawScores, drawSeats, drawSupply } from "./panels.js";
+import { orderOf, pictureOf } from "./picture.js";
+import { KINDS, progress, score, stackPoints } from "./stacks.js";
+import { drawStage } from "./stage.js";
+import { drawText, fitName } from "./text.js";
+import { byStack, kindName, kindNames, letter, points } from "./words.js";
+
+export { narrate } from "./words.js";
+
+/**
+ * @param {Scene} scene
+ * @param {Picture} picture
+ */
+export function drawBoard(scene, picture = pictureOf(scene)) {
+  const { state, seats } = scene.match;
+  const building = state.phase === "building";
+  const over = state.phase === "over";
+  const last = over ? scoreBox(seats.length - 1) : seatBox(0, seats.length, building);
+  const { shown, stacks } = picture;
+  return svg(
+    "svg",
+    {
+      class: "caprice-board",
+      viewBox: `0 0 ${WIDTH} ${bottom(last) + 1}`,
+      role: "img",
+      "aria-label": describe(scene, picture),
+    },
+    drawStage(picture, "tiles"),
+    drawText({ x: 10, y: 19 }, "caption", owner(scene, picture)),
+    drawText({ x: WIDTH - 10, y: 19 }, "small ended", stage(scene, picture)),
+    shown && drawText({ x: centre(RACK).x, y: 51 }, "total", score(stacks, shown.order)),
+    building && drawSupply(picture),
+    over ? drawScores(scene, picture) : drawSeats(scene, picture),
+  );
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Picture} picture
+ */
+function owner({ match, names }, { shown }) {
+  if (!shown) return "All tiles are secret";
+  if (shown.seat !== match.you?.seat) return `Points for ${fitName(names[shown.seat], 100)}`;
+  return match.state.phase === "building" ? "Your points so far" : "Your points";
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Picture} picture
+ */
+function stage({ match }, { stacks }) {
+  if (match.state.phase === "over") return "Final score";
+  if (match.state.phase !== "building") return "Building is over";
+  const { blocks, blocksNeeded, full, fullNeeded } = progress(stacks, match.options.full_stacks);
+  return `${blocks}/${blocksNeeded} blocks · ${full}/${fullNeeded} full stacks`;
+}
+
+/**
+ * The text alternative.
+ * @param {Scene} scene
+ * @param {Picture} picture
+ */
+function describe(scene, picture) {
+  const { match, names } = scene;
+  const { stacks, supply, frozen, shown } = picture;
+  const hands = match.seats.map(({ seat }) => {
+    const order = seat === shown?.seat ? shown.order : orderOf(match, seat);
+    if (!order) return `${names[seat]} has secret tiles`;
+    const earned = byStack(stacks.map((stack) => stackPoints(stack, order)));
+    return `${names[seat]} has ${kindNames(order)}, for ${points(score(stacks, order))}: ${earned}`;
+  });
+  const sentences = [
+    stage(scene, picture),
+    "Stacks and tiles are listed from the bottom",
+    ...stacks.map((stack, spot) => `${letter(spot)}: ${kindNames(stack) || "empty"}`),
+    frozen && `The block last shifted to ${letter(frozen.spot)} is locked`,
+    `Supply: ${KINDS.map((kind) => `${supply[kind]} ${kindName(kind)}`).join(", ")}`,
+    ...hands,
+  ];
+  return `${sentences.filter(Boolean).join(". ")}.`;
+}

@@ -1,0 +1,177 @@
+// What the player has chosen but not sent, and the picture that previews it.
+
+/** @import { Draft } from "./draft.js" */
+/** @import { Body, Column, Kind, Offer, Picture, Scene, Stacks } from "./types.js" */
+
+import {
+  nextPart,
+  objection,
+  placementOf,
+  stacksAfter,
+  stepsOfDraft,
+  undone,
+  withSpot,
+} from "./draft.js";
+import { orderOf, pictureOf } from "./picture.js";
+import { bestOrder, SPOTS, score } from "./stacks.js";
+import { kindName } from "./words.js";
+
+export class Choices {
+  /** @type {Draft} */
+  draft = {};
+  /** @type {Column | null} The player's own order of tiles. Without one they follow the best. */
+  plan = null;
+  /** @type {number | undefined} The level of a tile that waits to be swapped. */
+  liftedTile;
+  /** @type {number | undefined} The seat whose tiles were asked for on the score sheet. */
+  inspected;
+  /** Why the last tap did nothing. */
+  complaint = "";
+  canMove = false;
+  /** @type {Column | null} */
+  #lastBest = null;
+
+  /** @param {Scene} scene */
+  constructor(scene) {
+    this.scene = scene;
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {boolean} canMove
+   */
+  see(scene, canMove) {
+    const { you, state } = scene.match;
+    const before = this.scene.match;
+    if (you?.prompt?.turn !== before.you?.prompt?.turn) this.draft = {};
+    if (state.phase !== before.state.phase) {
+      // A plan made while building must not be sealed by oversight when another scores more.
+      this.useBestOrder();
+    }
+    this.scene = scene;
+    this.canMove = canMove;
+    this.complaint = "";
+    const hand = you && state.tiles[you.seat];
+    this.#lastBest = hand ? bestOrder(state.stacks, this.#lastBest ?? hand) : null;
+  }
+
+  get asked() {
+    return this.scene.match.you?.prompt?.move;
+  }
+
+  get canPlace() {
+    return this.canMove && this.asked === "placement";
+  }
+
+  get canSwap() {
+    const { you, state } = this.scene.match;
+    if (!you) return false;
+    return state.phase === "building" || (this.canMove && this.asked === "arrangement");
+  }
+
+  get stacks() {
+    return stacksAfter(this.scene.match.state.stacks, this.draft);
+  }
+
+  get order() {
+    return this.#orderFor(this.stacks);
+  }
+
+  /** The points that the best order would add to the player's own. */
+  get missed() {
+    const { stacks, order } = this;
+    return score(stacks, bestOrder(stacks, order)) - score(stacks, order);
+  }
+
+  /** @returns {Body | null} */
+  get move() {
+    return this.asked === "arrangement" ? { tiles: [...this.order] } : placementOf(this.draft);
+  }
+
+  /** @returns {Offer[]} */
+  get offers() {
+    if (!this.canPlace) return [];
+    const { state } = this.scene.match;
+    const { draft, stacks } = this;
+    return SPOTS.filter((spot) => !objection(state, draft, spot)).map((spot) => {
+      const level = stacks[spot].length;
+      if (nextPart(draft) === "from") return { spot, level: level - 1 };
+      const block = draft.from === undefined ? draft.block : stacks[draft.from].at(-1);
+      const after = stacksAfter(state.stacks, withSpot(draft, spot));
+      return { spot, level, block, gain: this.#worth(after) - this.#worth(stacks) };
+    });
+  }
+
+  /** @returns {Picture} */
+  get picture() {
+    const { match } = this.scene;
+    const picture = pictureOf(this.scene);
+    if (match.state.phase === "over" && this.inspected !== undefined) {
+      const order = orderOf(match, this.inspected) ?? [];
+      return { ...picture, shown: { seat: this.inspected, order } };
+    }
+    if (!match.you || match.state.arrangements[match.you.seat]) return picture;
+    const { seat } = match.you;
+    const { block, spot, from, to } = this.draft;
+    const { supply, steps } = picture;
+    const placed = block && spot !== undefined;
+    return {
+      ...picture,
+      stacks: this.stacks,
+      supply: placed ? { ...supply, [block]: supply[block] - 1 } : supply,
+      shown: picture.shown && { seat, order: this.order },
+      steps: placed ? stepsOfDraft(match.state.stacks, this.draft, seat) : block ? [] : steps,
+      offers: this.offers,
+      chosenKind: block,
+      liftedSpot: to === undefined ? from : undefined,
+      liftedTile: this.liftedTile,
+    };
+  }
+
+  /** @param {Kind} block */
+  tapBlock(block) {
+    if (!this.canPlace) return;
+    this.liftedTile = undefined;
+    if (this.scene.match.state.supply[block] > 0) this.draft = { ...this.draft, block };
+    else this.complaint = `No ${kindName(block)} block is left.`;
+  }
+
+  /** @param {number} spot */
+  tapSpot(spot) {
+    if (!this.canPlace) return;
+    this.liftedTile = undefined;
+    if (nextPart(this.draft) === "to" && spot === this.draft.from) return this.undo();
+    this.complaint = objection(this.scene.match.state, this.draft, spot) ?? "";
+    if (!this.complaint) this.draft = withSpot(this.draft, spot);
+  }
+
+  /** @param {number} level */
+  tapTile(level) {
+    if (!this.canSwap) return;
+    const { liftedTile: other, order } = this;
+    this.liftedTile = other === undefined ? level : undefined;
+    if (other !== undefined && other !== level) {
+      this.plan = order.with(level, order[other]).with(other, order[level]);
+    }
+  }
+
+  undo() {
+    if (this.liftedTile !== undefined) this.liftedTile = undefined;
+    else if (this.canPlace) this.draft = undone(this.draft);
+  }
+
+  useBestOrder() {
+    this.plan = null;
+    this.liftedTile = undefined;
+  }
+
+  /** @param {Stacks} stacks */
+  #orderFor(stacks) {
+    return this.plan ?? bestOrder(stacks, this.#lastBest ?? []);
+  }
+
+  /** @param {Stacks} stacks */
+  #worth(stacks) {
+    return score(stacks, this.#orderFor(stacks));
+  }
+}

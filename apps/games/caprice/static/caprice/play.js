@@ -1,0 +1,145 @@
+// Caprice at the web table: the board, and the controls that put a move together.
+
+/** @import { OptionChoice, Play, TableLink } from "/static/matches/game.js" */
+/** @import { Body, Entry, Match } from "./types.js" */
+
+import { html } from "/static/matches/dom.js";
+import { advise } from "./advice.js";
+import { drawBoard } from "./board.js";
+import { Choices } from "./choices.js";
+import { createTargets } from "./targets.js";
+
+export { drawEmblem, drawRules } from "./guide.js";
+
+export const scoreUnit = "points";
+
+/** @type {OptionChoice[]} */
+export const options = [
+  {
+    name: "contracts",
+    label: "Secret tiles",
+    choices: [
+      { value: "tiles", label: "Drawn from the bag" },
+      { value: "cards", label: "From cards: one pair, no two hands alike" },
+    ],
+  },
+  {
+    name: "full_stacks",
+    label: "Full stacks that end building",
+    choices: [
+      { value: 5, label: "5" },
+      ...[3, 4, 6].map((value) => ({ value, label: `${value} (unrated)` })),
+    ],
+  },
+];
+
+/** @param {Match} match */
+export function describePrompt({ you }) {
+  return you?.prompt?.move === "arrangement" ? "Put your tiles in order" : "Place a block";
+}
+
+/**
+ * @param {TableLink<Body>} table
+ * @returns {Play<Match, Entry>}
+ */
+export function createPlay(table) {
+  /** @type {Choices} */
+  let choices;
+  let drawn = "";
+
+  const drawing = html("div");
+  const targets = createTargets(act);
+  const heading = html("strong");
+  const detail = html("span");
+  const undo = button("Undo", () => act((now) => now.undo()));
+  const best = button("Best order", () => act((now) => now.useBestOrder()));
+  const confirm = button("Confirm", send);
+  confirm.classList.add("primary");
+  const buttons = html("div", { class: "caprice-buttons" }, undo, best, confirm);
+  const element = html(
+    "div",
+    { class: "caprice-play", onkeydown: undoOnEscape },
+    html("div", { class: "caprice-table" }, drawing, targets.elements),
+    html(
+      "div",
+      { class: "caprice-controls" },
+      html("p", { class: "caprice-advice", "aria-live": "polite" }, heading, detail),
+      buttons,
+    ),
+  );
+
+  function send() {
+    if (choices.canMove && choices.move) table.send(choices.move);
+  }
+
+  /** @param {KeyboardEvent} event */
+  function undoOnEscape({ key }) {
+    if (key === "Escape") act((now) => now.undo());
+  }
+
+  /** @param {(choices: Choices) => void} change */
+  function act(change) {
+    const before = choices.picture.steps.at(-1);
+    const placed = choices.draft.spot !== undefined;
+    choices.complaint = "";
+    change(choices);
+    const { spot, to } = choices.draft;
+    const landed = placed ? to !== undefined && !before?.from : spot !== undefined;
+    draw(landed ? 1 : 0);
+  }
+
+  /** @param {number} moving */
+  function draw(moving) {
+    const { scene, picture, canMove, canPlace, canSwap, asked, draft, complaint } = choices;
+    const { you, state, seq } = scene.match;
+    // Drawing the same picture again would cut its animation short.
+    const look = JSON.stringify([seq, scene.names, you?.seat, state, { ...picture, moving: 0 }]);
+    if (look !== drawn) drawing.replaceChildren(drawBoard(scene, { ...picture, moving }));
+    drawn = look;
+    targets.update(choices);
+
+    const [task, reason] = advise(choices);
+    say(heading, task);
+    say(detail, complaint || reason);
+    detail.classList.toggle("caprice-complaint", Boolean(complaint));
+    element.dataset.phase = state.phase;
+    element.classList.toggle("caprice-choosing", canPlace && !draft.block);
+
+    const building = state.phase === "building";
+    buttons.hidden = !you || !(building || asked);
+    undo.hidden = !building;
+    undo.ariaDisabled = String(!(canPlace && draft.block) && choices.liftedTile === undefined);
+    best.ariaDisabled = String(!(canSwap && choices.plan));
+    confirm.ariaDisabled = String(!(canMove && choices.move));
+    say(confirm, building ? "Confirm" : "Seal this order");
+  }
+
+  return {
+    element,
+    update(scene, canMove) {
+      choices ??= new Choices(scene);
+      const previewed = choices.draft.spot !== undefined && scene.log.at(-1)?.by === "player";
+      choices.see(scene, canMove);
+      draw(
+        previewed && scene.log.at(-1)?.seat === scene.match.you?.seat ? 0 : choices.picture.moving,
+      );
+    },
+  };
+}
+
+/**
+ * @param {string} label
+ * @param {() => void} onclick
+ */
+function button(label, onclick) {
+  return html("button", { type: "button", onclick }, label);
+}
+
+/**
+ * A screen reader repeats a live region that is written again, even with the same words.
+ * @param {HTMLElement} element
+ * @param {string} text
+ */
+function say(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
