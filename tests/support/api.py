@@ -111,7 +111,7 @@ class Caller:
         prompt = view["you"]["prompt"]
         if prompt is None:
             return None
-        action = _sensible(view, luck)
+        action = sensible_action(view, luck)
         if action is None:
             legal = ok(self.get(f"/matches/{match['id']}/legal-moves"))
             action = luck.choice(legal["results"])
@@ -121,7 +121,7 @@ class Caller:
         return ok(response, 201)
 
 
-def _sensible(view, luck):
+def sensible_action(view, luck):
     """A move for the prompts where a random one would take too long."""
     state, seat = view["state"], view["you"]["seat"]
     match view["you"]["prompt"]["move"]:
