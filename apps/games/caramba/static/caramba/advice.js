@@ -19,7 +19,7 @@ export function tellNews({ log }, you, name) {
   const tally = eventIn(entry, "pawns_tallied");
   if (tally) {
     const gain = tally.points[you];
-    return [`Round ${tally.round} is over: you ${gain ? `moved ${gain}` : "had no pawn"}.`];
+    return [`You ${gain ? `moved ${gain}` : "had no pawn"} after round ${tally.round}.`];
   }
   const taken = eventIn(entry, "pawn_taken");
   if (!taken) return [`First to square ${FINISH_SQUARE} wins.`];
@@ -37,11 +37,11 @@ export function tellNews({ log }, you, name) {
 export function advise(scene, you, hand) {
   if (scene.match.state.phase === "tallying") return "The centre is empty, so the markers move.";
   if (hand.aim) return adviseOnAim(scene, you, hand.aim, hand.loose.length);
-  if (!hand.faces) return "Roll five dice of one colour to take the pawn of that colour.";
+  if (!hand.faces) return "Start by rolling. Five dice of one colour win the pawn of that colour.";
   if (!hand.canKeep) return "Five alike! Now roll all five again, and go for another pawn.";
   if (hand.loose.length === 0) return "Tap a die to let it go: you must roll at least one.";
   if (hand.kept.size > 0) return "You are keeping mixed colours. A pawn takes five of one colour.";
-  return "Tap dice of one colour to keep them, then roll the rest.";
+  return "Tap dice to keep them, or a pawn to keep its colour. Then roll the rest.";
 }
 
 /**
@@ -55,12 +55,12 @@ function adviseOnAim({ match: { state } }, you, aim, missing) {
   if (holder === you) return `The ${aim} pawn is yours already. Go for another colour.`;
   const need = missing === ALL_DICE.length ? `Five ${aim}` : `${missing} more ${aim}`;
   if (holder !== null) {
-    return `${need} to steal that pawn (+${POINTS[aim]}). Only centre pawns end the round.`;
+    return `${need} to steal that pawn (+${POINTS[aim]}) from its holder.`;
   }
-  const take = `${need} to take ${heldBy(state.pawns, null).length > 1 ? "that" : "the last"} pawn`;
   if (heldBy(state.pawns, null).length > 1) {
-    return `${take} (+${POINTS[aim]}). New ${aim} dice are kept for you.`;
+    return `${need} to take that pawn (+${POINTS[aim]}). New ${aim} dice are kept for you.`;
   }
+  const take = `${need} to take the last pawn`;
   const pawns = { ...state.pawns, [aim]: you };
   const squares = state.squares.map((square, seat) => square + worth(heldBy(pawns, seat)));
   const best = Math.max(...squares);

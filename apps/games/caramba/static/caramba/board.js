@@ -26,7 +26,7 @@ export function drawBoard(scene) {
       role: "img",
       "aria-label": describe(scene),
     },
-    drawTrack(),
+    drawTrack(scene),
     drawCentre(scene),
     squares.map((_, seat) => drawSeat(scene, seat)),
     drawMarkers(scene),

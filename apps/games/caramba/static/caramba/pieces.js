@@ -20,7 +20,10 @@ const MARKER_OUTLINES = [
  * @param {Colour | null | undefined} colour
  */
 export function drawDie(colour) {
-  if (!colour) return svg("g", { class: "caramba-die blank" }, square(19, 9, "cube"));
+  if (!colour) {
+    const query = svg("text", { y: 7 }, "?");
+    return svg("g", { class: "caramba-die blank" }, square(19.5, 9, "cube"), query);
+  }
   const pips = [[0], [-6, 6], [-8, 0, 8]][POINTS[colour] - 1];
   return svg(
     "g",

@@ -38,8 +38,13 @@ export function drawSeat(scene, seat) {
   const label = html(
     "div",
     { class: "caramba-label" },
-    html("div", { class: "name", dir: "auto", title: names[seat] }, names[seat]),
-    html("div", {}, standing(match, seat), note && [" · ", html("b", {}, note)]),
+    html(
+      "div",
+      {},
+      html("bdi", { title: names[seat] }, names[seat]),
+      match.you?.seat === seat && " (you)",
+    ),
+    html("div", {}, `Square ${match.state.squares[seat]}`, note && [" · ", html("b", {}, note)]),
   );
   const tally = !match.state.dice[seat] && latest(log, "pawns_tallied");
   const recapped = tally && (match.state.phase !== "over" || tally.round === match.state.round);
@@ -67,14 +72,6 @@ export function seatNote({ result, seats, state }, seat) {
   if (result?.standings.some((each) => each.seat === seat && each.rank === 1)) return "winner";
   if (seats[seat].forfeited) return "out";
   return state.first_seat !== null && seats[seat].awaited ? "to roll" : null;
-}
-
-/**
- * @param {Match} match
- * @param {number} seat
- */
-function standing({ state, you }, seat) {
-  return `${you?.seat === seat ? "You, on" : "On"} ${state.squares[seat]}`;
 }
 
 /**

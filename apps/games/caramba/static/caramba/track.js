@@ -26,14 +26,28 @@ const HUDDLES = [
   { scale: 0.75, xs: [-9, 9, -9, 9], ys: [-8, -8, 8, 8] },
 ];
 
-export function drawTrack() {
-  const squares = Array.from({ length: FINISH_SQUARE }, (_, index) => drawSquare(index + 1));
+const CACTUS = "M0 16v-32M0 6h-5a4 4 0 0 1-4-4v-7M0 1h5a4 4 0 0 0 4-4v-7";
+
+/** @param {Scene} scene */
+export function drawTrack(scene) {
+  const occupied = markedSquares(scene);
+  const squares = Array.from({ length: FINISH_SQUARE }, (_, index) =>
+    drawSquare(index + 1, occupied.includes(index + 1)),
+  );
+  const cacti = [-1, 1].map((side) =>
+    place(
+      { x: MIDDLE.x + side * 110, y: MIDDLE.y, scale: 0.85 },
+      svg("ellipse", { class: "caramba-shadow", cy: 18, rx: 12, ry: 3 }),
+      svg("path", { class: "caramba-cactus", d: CACTUS, transform: `scale(${side} 1)` }),
+    ),
+  );
   return svg(
     "g",
     {},
     oval(RADIUS + 23, "caramba-rim"),
     oval(RADIUS - 22, "caramba-centre"),
     oval(RADIUS - 26, "caramba-stitch"),
+    cacti,
     squares,
   );
 }
@@ -76,7 +90,7 @@ export function centreSpot(colour) {
 
 /** @param {Scene} scene */
 export function drawMarkers(scene) {
-  const squares = scene.match.state.squares.map((square) => Math.min(square, FINISH_SQUARE));
+  const squares = markedSquares(scene);
   const tally = latest(freshEntries(scene), "pawns_tallied");
   return squares.map((square, seat) => {
     const sharers = squares.flatMap((other, index) => (other === square ? [index] : []));
@@ -91,8 +105,19 @@ export function drawMarkers(scene) {
   });
 }
 
-/** @param {number} square */
-function drawSquare(square) {
+/**
+ * A marker that has passed the finish stands on it.
+ * @param {Scene} scene
+ */
+function markedSquares({ match }) {
+  return match.state.squares.map((square) => Math.min(square, FINISH_SQUARE));
+}
+
+/**
+ * @param {number} square
+ * @param {boolean} occupied
+ */
+function drawSquare(square, occupied) {
   const along = [0, 1, 2, 3, 4].map(
     (step) => (square - 1) * SQUARE_LENGTH + 3.5 + (step * (SQUARE_LENGTH - 7)) / 4,
   );
@@ -106,8 +131,8 @@ function drawSquare(square) {
     "g",
     { class: `caramba-square ${word ?? (square % 2 ? "odd" : "even")}` },
     svg("polygon", { points: corners.map((corner) => `${corner.x},${corner.y}`).join(" ") }),
-    svg("text", { x, y: y + (word ? 1 : 4.5) }, square),
-    word && svg("text", { class: "word", x, y: y + 12 }, word),
+    !occupied && svg("text", { x, y: y + (word ? 1 : 4.5) }, square),
+    !occupied && word && svg("text", { class: "word", x, y: y + 12 }, word),
   );
 }
 
