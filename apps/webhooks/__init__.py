@@ -1,0 +1,1 @@
+"""Signed calls to the operator's own backend, when a match starts, awaits a turn or ends."""

@@ -1,0 +1,110 @@
+"""One signed POST, which cannot outlast its endpoint's time limit."""
+
+import socket
+import ssl
+import threading
+import time
+from contextlib import closing, suppress
+from functools import cache
+from typing import NamedTuple
+
+from urllib3.connection import HTTPConnection, HTTPSConnection
+from urllib3.util import Url, parse_url
+
+from apps.webhooks.models import Endpoint
+from apps.webhooks.signing import signed_headers
+
+_HEADERS = {"Content-Type": "application/json", "User-Agent": "Serai", "Connection": "close"}
+_STATUSES_OF_AN_OUTAGE = (None, 429, 502, 503, 504)
+
+
+class Outcome(NamedTuple):
+    status: int | None
+    """None if there was no answer."""
+    summary: str
+    milliseconds: int
+    retry_after_seconds: int = 0
+
+    @property
+    def is_success(self) -> bool:
+        return self.status is not None and 200 <= self.status < 300
+
+    @property
+    def is_outage(self) -> bool:
+        """The fault lies with the endpoint as a whole, and not with this event."""
+        return self.status in _STATUSES_OF_AN_OUTAGE
+
+
+class Call:
+    """It runs in a thread of its own, since a socket's timeout limits each read and no look-up.
+
+    A bare connection follows no redirect, and the answer's body is never read.
+    """
+
+    def __init__(self, endpoint: Endpoint, message_id: str, body: bytes) -> None:
+        self._limit = endpoint.timeout_seconds
+        self._started_at = time.monotonic()
+        self._socket: socket.socket | None = None
+        self._outcome: Outcome | None = None
+        headers = _HEADERS | signed_headers(message_id, body, endpoint.signing_secrets)
+        self._thread = threading.Thread(
+            target=self._run, args=(endpoint.url, headers, body), name="webhook", daemon=True
+        )
+        self._thread.start()
+
+    def wait(self) -> Outcome:
+        self._thread.join(max(self._limit - self._elapsed(), 0))
+        if self._outcome:
+            return self._outcome
+        if self._socket:
+            with suppress(OSError):
+                self._socket.shutdown(socket.SHUT_RDWR)
+        return Outcome(None, f"No answer in {self._limit} s", 1000 * self._limit)
+
+    def _run(self, url: str, headers: dict[str, str], body: bytes) -> None:
+        try:
+            outcome = self._post(parse_url(url), headers, body)
+        except Exception as error:
+            outcome = Outcome(None, _describe(error), round(1000 * self._elapsed()))
+        # Headers that were cut off at the limit can pass for whole ones.
+        if self._elapsed() < self._limit:
+            self._outcome = outcome
+
+    def _post(self, url: Url, headers: dict[str, str], body: bytes) -> Outcome:
+        with closing(_connection(url, self._limit)) as connection:
+            connection.connect()
+            self._socket = connection.sock
+            if self._elapsed() >= self._limit:
+                raise TimeoutError
+            connection.request("POST", url.request_uri, body, headers, preload_content=False)
+            with closing(connection.getresponse()) as response:
+                wait = response.headers.get("Retry-After", "")
+                return Outcome(
+                    response.status,
+                    f"HTTP {response.status}",
+                    round(1000 * self._elapsed()),
+                    int(wait) if wait.isdecimal() and len(wait) < 10 else 0,
+                )
+
+    def _elapsed(self) -> float:
+        return time.monotonic() - self._started_at
+
+
+def _connection(url: Url, timeout: float) -> HTTPConnection:
+    host = (url.host or "").strip("[]")
+    if url.scheme == "https":
+        return HTTPSConnection(host, url.port or 443, timeout=timeout, ssl_context=_tls())
+    return HTTPConnection(host, url.port or 80, timeout=timeout)
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    return ssl.create_default_context()
+
+
+def _describe(error: BaseException) -> str:
+    """Other errors' messages may quote what the endpoint sent, which stays out of the log."""
+    cause = error.__cause__ or error
+    if isinstance(cause, OSError) and cause.strerror:
+        return cause.strerror
+    return type(cause).__name__

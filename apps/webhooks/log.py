@@ -1,0 +1,27 @@
+"""The delivery log: reading it, sending from it again, and pruning it."""
+
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from apps.webhooks.models import Delivery, Endpoint, Status
+
+LIFETIME = timedelta(days=7)
+MOST_PRUNED_AT_ONCE = 5000
+"""The sweeper prunes, and must soon get back to the clocks."""
+
+
+def newest_first() -> QuerySet[Delivery]:
+    """What a removed endpoint leaves behind is hidden until it is pruned."""
+    return Delivery.objects.filter(endpoint__in=Endpoint.objects.all()).order_by("-created_at")
+
+
+def send_again(deliveries: QuerySet[Delivery]) -> int:
+    return deliveries.update(status=Status.PENDING, due_at=timezone.now())
+
+
+def prune() -> None:
+    old = Delivery.objects.filter(created_at__lt=timezone.now() - LIFETIME)
+    if old.exists():  # A delete would take SQLite's write lock even with nothing to do.
+        Delivery.objects.filter(id__in=old.values("id")[:MOST_PRUNED_AT_ONCE]).delete()
