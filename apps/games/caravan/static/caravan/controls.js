@@ -1,0 +1,42 @@
+// Buttons for the three forms. They are never `disabled`, which would drop the keyboard's focus.
+
+/** @import { Attributes, Child } from "/static/matches/dom.js" */
+
+import { html } from "/static/matches/dom.js";
+
+/**
+ * @param {Attributes} attributes
+ * @param {(event: MouseEvent) => void} act
+ * @param {Child[]} children
+ */
+export function button(attributes, act, ...children) {
+  const element = html("button", { type: "button", ...attributes }, children);
+  element.addEventListener("click", (event) => element.ariaDisabled === "true" || act(event));
+  return element;
+}
+
+/**
+ * A button that sends a move. Bots answer at once, so the second half of a double click, or a
+ * held key, would otherwise make the next move too.
+ * @param {Attributes} attributes
+ * @param {() => void} send
+ */
+export function moveButton(attributes, send) {
+  /** @param {KeyboardEvent} event */
+  const onkeydown = (event) => event.repeat && event.key === "Enter" && event.preventDefault();
+  return button({ ...attributes, onkeydown }, (event) => event.detail > 1 || send());
+}
+
+/**
+ * @param {HTMLElement} control
+ * @param {boolean} enabled
+ */
+export function enable(control, enabled) {
+  control.ariaDisabled = String(!enabled);
+}
+
+/**
+ * @param {number} value
+ * @param {number} most
+ */
+export const clamp = (value, most) => Math.max(0, Math.min(most, value));
