@@ -8,6 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PATIENCE_MS = 20_000
+NO_BROWSER = "It needs Chromium on the PATH. Install it (Debian: `apt install chromium`) and rerun."
+NO_AXE = "Its accessibility check needs axe-core. Run `npm ci` and rerun."
 
 
 def chromium_path():
@@ -19,7 +21,7 @@ def chromium_path():
 def browser():
     """Not for the whole session: Django refuses its ORM while Playwright's event loop runs."""
     if not chromium_path():
-        pytest.skip("Browser tests need Chromium on the PATH: `apt install chromium`, then rerun.")
+        pytest.skip(NO_BROWSER)
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium_path())

@@ -48,3 +48,10 @@ export interface Visit {
   query: URLSearchParams;
   signal: AbortSignal;
 }
+
+export interface Screen {
+  title: string;
+  element: HTMLElement;
+  /** Work that goes on while the screen is shown. If it fails, the screen gives way to the error. */
+  running?: Promise<unknown>;
+}

@@ -53,3 +53,8 @@ function addStyles(href) {
     document.head.append(html("link", { rel: "stylesheet", href, onload, onerror }));
   });
 }
+
+/** @param {Game} game */
+export function emblem(game) {
+  return html("span", { class: "emblem", "aria-hidden": "true" }, game.play.drawEmblem());
+}

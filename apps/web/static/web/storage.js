@@ -26,3 +26,13 @@ export function remember(name, value) {
     unsaved.set(name, value);
   }
 }
+
+/**
+ * @param {string} name
+ * @param {() => void} listener Called when another tab changes the value.
+ */
+export function onChangeElsewhere(name, listener) {
+  addEventListener("storage", ({ key }) => {
+    if (key === null || key === `serai.${name}`) listener();
+  });
+}

@@ -48,3 +48,20 @@ export async function pause(milliseconds, signal) {
 export function backoff(failures) {
   return Math.min(250 * 2 ** failures, 4000) * (0.5 + Math.random() / 2);
 }
+
+/**
+ * Does the work again and again while the page is seen, until `signal` aborts.
+ * @param {() => unknown} work
+ * @param {number} milliseconds
+ * @param {AbortSignal} signal
+ */
+export async function repeat(work, milliseconds, signal) {
+  try {
+    for (;;) {
+      await pause(milliseconds, signal);
+      if (!document.hidden) await work();
+    }
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  }
+}

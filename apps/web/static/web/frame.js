@@ -1,0 +1,71 @@
+// What surrounds every screen: the links at the top, and the choice of light or dark.
+
+import { html } from "/static/matches/dom.js";
+import { get } from "./api.js";
+import { me, session } from "./session.js";
+import { recall, remember } from "./storage.js";
+import { repeat } from "./time.js";
+import { slot } from "./widgets.js";
+
+const COUNT_EVERY_MS = 20_000;
+const MOST_COUNTED = 9;
+
+export function startFrame() {
+  const nav = /** @type {HTMLElement} */ (document.querySelector("header nav"));
+  const fill = slot(nav);
+  let awaited = 0;
+
+  function draw() {
+    const player = me();
+    const screen = location.hash.split(/[/?]/)[1] ?? "";
+    /**
+     * @param {string} name
+     * @param {(string | HTMLElement | false)[]} label
+     */
+    const link = (name, ...label) =>
+      html("a", { href: `#/${name}`, "aria-current": name === screen && "page" }, label);
+    fill([player, screen, awaited], () => [
+      link("", "Play", awaited > 0 && badge(awaited)),
+      link("tables", "Tables"),
+      link("leaderboards", "Leaders"),
+      link("account", html("span", { class: "own-name" }, player?.name ?? "Sign in")),
+    ]);
+  }
+
+  async function count() {
+    draw();
+    const filter = { awaiting: "me", limit: MOST_COUNTED + 1 };
+    // The screens report an outage, and a count that is a little old does no harm.
+    const page = me() ? await get("/matches", filter).catch(() => null) : { results: [] };
+    awaited = page?.results.length ?? awaited;
+    draw();
+  }
+
+  addEventListener("hashchange", count);
+  session.addEventListener("change", count);
+  repeat(count, COUNT_EVERY_MS, new AbortController().signal);
+  draw();
+  startThemes();
+}
+
+/** @param {number} count */
+function badge(count) {
+  const meaning = html("span", { class: "visually-hidden" }, " waiting for your move");
+  return html(
+    "span",
+    { class: "badge" },
+    count > MOST_COUNTED ? `${MOST_COUNTED}+` : count,
+    meaning,
+  );
+}
+
+function startThemes() {
+  const select = /** @type {HTMLSelectElement} */ (document.querySelector("footer select"));
+  const apply = () => document.documentElement.setAttribute("data-theme", select.value);
+  select.value = recall("theme") ?? "auto";
+  select.addEventListener("change", () => {
+    remember("theme", select.value);
+    apply();
+  });
+  apply();
+}

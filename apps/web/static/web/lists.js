@@ -1,0 +1,111 @@
+// Lists of matches.
+
+/** @import { Game, Summary } from "./contract.js" */
+
+import { html } from "/static/matches/dom.js";
+import { seatNames, tellResult } from "/static/matches/story.js";
+import { send } from "./api.js";
+import { clock } from "./clocks.js";
+import { emblem } from "./games.js";
+import { matchLink } from "./seating.js";
+import { repeat } from "./time.js";
+import { action, hint, slot } from "./widgets.js";
+import { counted, day, inWords, settingsOf } from "./wording.js";
+
+const REFRESH_MS = 5000;
+
+/**
+ * A titled list that keeps itself current. Without words for `empty`, it hides while it is.
+ * @param {{title: string, empty?: string, load(): Promise<readonly Summary[]>}} list
+ * @param {Game[]} games
+ * @param {AbortSignal} signal
+ */
+export async function liveList({ title, empty, load }, games, signal) {
+  const body = html("div");
+  const element = html("section", { class: "stack" }, html("h2", {}, title), body);
+  const fill = slot(body);
+  const refresh = async () => {
+    const rows = matchRows(await load(), games);
+    element.hidden = rows.length === 0 && !empty;
+    const facts = rows.map((row) => row.outerHTML);
+    fill(facts, () => [rows.length ? html("ul", { class: "matches" }, rows) : hint(empty)]);
+  };
+  await refresh();
+  return { element, running: repeat(refresh, REFRESH_MS, signal) };
+}
+
+/**
+ * A button that appends the pages after this one, and goes when there are no more.
+ * @template Row
+ * @param {{results: readonly Row[], next: string | null}} page
+ * @param {(rows: readonly Row[]) => void} append
+ */
+export function showMore(page, append) {
+  let { next } = page;
+  const more = async () => {
+    // Behind a proxy, the server may not know the origin that this page came from.
+    const { pathname, search } = new URL(next ?? "", location.href);
+    const following = await send("get", pathname + search, {});
+    append(following.results);
+    next = following.next;
+    button.hidden = !next;
+  };
+  const button = action("Show more", more, { hidden: !next });
+  return button;
+}
+
+/**
+ * @param {readonly Summary[]} matches
+ * @param {Game[]} games
+ */
+export function matchRows(matches, games) {
+  return matches.flatMap((match) => {
+    const game = games.find(({ slug }) => slug === match.game);
+    return game ? [matchRow(match, game)] : [];
+  });
+}
+
+/**
+ * @param {Summary} match
+ * @param {Game} game
+ */
+function matchRow(match, game) {
+  const names = seatNames(match);
+  const others = names.filter((_, seat) => seat !== match.you?.seat);
+  const company = others.length > 0 && ` with ${inWords(others)}`;
+  const prompt = match.you?.prompt;
+  const link = html(
+    "a",
+    { href: matchLink(match), class: prompt && "awaited" },
+    emblem(game),
+    html(
+      "span",
+      { class: "about" },
+      html("span", { class: "clamped" }, html("strong", {}, game.name), company),
+      html("span", { class: "hint clamped" }, prompt ? clock(prompt.deadline) : news(match, game)),
+    ),
+    html("span", { class: "verb" }, verb(match)),
+  );
+  return html("li", {}, link);
+}
+
+/**
+ * @param {Summary} match
+ * @param {Game} game
+ */
+function news(match, game) {
+  const { result, status, seats, seat_count, finished_at } = match;
+  if (result && finished_at) {
+    const voided = result.voided ? " Voided." : "";
+    return `${day(finished_at)} · ${tellResult(result, seatNames(match))}${voided}`;
+  }
+  const free = status === "open" ? `${counted(seat_count - seats.length, "seat")} free · ` : "";
+  return free + settingsOf(match, game);
+}
+
+/** @param {Summary} match */
+function verb({ you, status }) {
+  if (you?.prompt) return "Play";
+  if (you || status === "finished" || status === "cancelled") return "View";
+  return status === "open" ? "Join" : "Watch";
+}

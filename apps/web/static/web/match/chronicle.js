@@ -1,0 +1,36 @@
+// The log in words, newest first.
+
+/** @import { Entry, Game } from "../contract.js" */
+/** @import { SeatNames } from "/static/matches/story.js" */
+
+import { html } from "/static/matches/dom.js";
+import { tell } from "/static/matches/story.js";
+import { card } from "../widgets.js";
+
+/** @param {Game} game */
+export function createChronicle(game) {
+  const list = html("ol", { class: "chronicle", tabindex: 0, "aria-label": "Moves, newest first" });
+  const latest = html("p", { class: "latest", "aria-live": "polite" });
+  let told = 0;
+  let toldWith = "";
+
+  /**
+   * @param {readonly Entry[]} log
+   * @param {SeatNames} names
+   */
+  function update(log, names) {
+    if (log.length < told || JSON.stringify(names) !== toldWith) {
+      list.replaceChildren();
+      [told, toldWith] = [0, JSON.stringify(names)];
+    }
+    for (const entry of log.slice(told)) {
+      const text = tell(entry, names, game.board).join(" ");
+      if (text) list.prepend(html("li", { value: entry.seq, "data-by": entry.by }, text));
+    }
+    told = log.length;
+    const newest = list.firstChild?.textContent ?? "";
+    if (latest.textContent !== newest) latest.textContent = newest;
+  }
+
+  return { element: card("What happened", list), latest, update };
+}

@@ -1,0 +1,64 @@
+// What the page says over any screen: refusals, confirmations, and that it is offline.
+
+import { html } from "/static/matches/dom.js";
+import { get, link, NoAnswer, noteReachable, Refusal } from "./api.js";
+
+const NOTICE_MS = 7000;
+const TOO_LATE = "The match had moved on before your move arrived, so it was not played.";
+
+/**
+ * Where the API's `detail` speaks to a programmer, these speak to a player.
+ * @type {Record<string, string>}
+ */
+const FOR_PLAYERS = {
+  stale_turn: TOO_LATE,
+  not_awaited: TOO_LATE,
+  wrong_move: TOO_LATE,
+  match_not_active: "The match is over.",
+  match_not_open: "This table is no longer open: its match has begun or was cancelled.",
+  not_authenticated: "This device has been signed out.",
+  username_taken: "That username is taken. Choose another, or sign in.",
+};
+
+const notice = html("div", { class: "notice", role: "alert" });
+const offline = html("div", { class: "offline", role: "status" });
+let timer = 0;
+
+/** @param {unknown} error */
+export function explain(error) {
+  if (error instanceof Refusal) {
+    const { code, detail, errors = [] } = error.problem;
+    const mistakes = errors.map((each) => `${fieldName(each.pointer)}${each.detail}`);
+    return FOR_PLAYERS[code] ?? (mistakes.join(" ") || detail);
+  }
+  if (!(error instanceof NoAnswer)) console.error(error);
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** @param {string} pointer */
+function fieldName(pointer) {
+  const name = pointer.split("/")[1]?.replaceAll("_", " ");
+  return name ? `${name.charAt(0).toUpperCase()}${name.slice(1)}: ` : "";
+}
+
+/** @param {string} text */
+export function notify(text) {
+  notice.replaceChildren(html("p", {}, text));
+  clearTimeout(timer);
+  timer = setTimeout(clearNotice, NOTICE_MS);
+}
+
+export function clearNotice() {
+  notice.replaceChildren();
+}
+
+export function startNotices() {
+  document.querySelector("main")?.before(html("div", { class: "notices" }, offline, notice));
+  addEventListener("offline", () => noteReachable(false));
+  link.addEventListener("online", () => offline.replaceChildren());
+  link.addEventListener("offline", () => {
+    offline.replaceChildren(html("p", {}, "Offline. Reconnecting…"));
+    // A screen that asks nothing of the server would never learn that it is back.
+    get("/games", {}, new AbortController().signal).catch(() => {});
+  });
+}

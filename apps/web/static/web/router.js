@@ -1,0 +1,79 @@
+// Shows the screen that the address names: `#/name/path?query`.
+
+/** @import { Screen, Visit } from "./contract.js" */
+/** @typedef {(visit: Visit) => Promise<Screen>} Drawer */
+
+import { html } from "/static/matches/dom.js";
+import { clearNotice } from "./notices.js";
+import { failureScreen, missingScreen } from "./screens/failure.js";
+import { restorePlayer } from "./session.js";
+
+const SLOW_MS = 400;
+
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+/** @type {Map<string, Drawer>} */
+let screens = new Map();
+let visit = new AbortController();
+
+/** @param {Record<string, Drawer>} named */
+export function startRouter(named) {
+  screens = new Map(Object.entries(named));
+  addEventListener("hashchange", () => {
+    clearNotice();
+    redraw();
+  });
+  redraw();
+}
+
+/**
+ * @param {string} hash
+ * @param {{replace?: boolean}} options `replace` keeps the present address out of the history.
+ */
+export function go(hash, { replace = false } = {}) {
+  visit.abort();
+  if (hash === location.hash) redraw();
+  else if (replace) location.replace(hash);
+  else location.assign(hash);
+}
+
+/** @param {string} title */
+export function setTitle(title) {
+  document.title = title ? `${title} · Serai` : "Serai";
+}
+
+export async function redraw() {
+  visit.abort();
+  visit = new AbortController();
+  const { signal } = visit;
+  const [route, query] = location.hash.replace(/^#\/?/, "").split("?");
+  const [name, ...path] = route.split("/");
+  const waiting = html("p", { class: "loading" }, "Loading…");
+  const slow = setTimeout(() => signal.aborted || main.replaceChildren(waiting), SLOW_MS);
+  main.setAttribute("aria-busy", "true");
+  try {
+    await restorePlayer(signal);
+    const draw = screens.get(name) ?? missingScreen;
+    const screen = await draw({ path, query: new URLSearchParams(query), signal });
+    clearTimeout(slow);
+    if (!signal.aborted) show(screen);
+    await screen.running;
+  } catch (error) {
+    clearTimeout(slow);
+    if (signal.aborted) return;
+    visit.abort();
+    show(failureScreen(error));
+  }
+}
+
+/** @param {Screen} screen */
+function show({ title, element }) {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  setTitle(title);
+  main.replaceChildren(element);
+  main.removeAttribute("aria-busy");
+  scrollTo(0, 0);
+  // A screen reader and the Tab key both start from here, as after a page load.
+  const heading = element.querySelector("h1");
+  heading?.setAttribute("tabindex", "-1");
+  heading?.focus({ preventScroll: true });
+}

@@ -1,0 +1,114 @@
+"""The web table, as a test drives it.
+
+table = Table.open(open_page, server, match, player, **PHONE)
+while table.wait_for_turn():
+    with table.moving():
+        table.button("Roll").click()
+"""
+
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import NO_AXE
+from tests.support.stack import ROOT
+
+AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+HOSTILE_NAME = "<img src=x onerror=alert(1)></text><b id=injected>&amp;\"'"
+# Chromium itself writes these to the console, for any request that is refused or cut off.
+REFUSED = "the server responded with a status of 4"
+CUT_OFF = "net::ERR_"
+
+
+class Table:
+    def __init__(self, page):
+        self.page = page
+        self.match = page.locator("[data-match]")
+        self.play = page.locator(".match-play")
+        self.headline = page.locator(".headline")
+        self.notice = page.locator(".notice")
+        self.offline = page.locator(".offline")
+        self.result = page.get_by_role("region", name="Result")
+        self.chronicle = page.get_by_role("list", name="Moves, newest first")
+
+    @classmethod
+    def visit(cls, open_page, api, address="", player=None, **options):
+        """Open `#/address` as a player, or as a stranger. A console error fails the test."""
+        stored = [{"name": "serai.token", "value": player.token}] if player else []
+        state = {"cookies": [], "origins": [{"origin": api.url, "localStorage": stored}]}
+        table = cls(open_page(f"{api.url}/#/{address}", storage_state=state, **options))
+        expect(table.page.locator("main h1")).to_be_visible()
+        return table
+
+    @classmethod
+    def open(cls, open_page, api, match, player=None, **options):
+        """Open a match as one of its players, or as a spectator."""
+        return cls.visit(open_page, api, f"matches/{match['id']}", player, **options)
+
+    def go(self, address):
+        """Go to `#/address` without loading the page again."""
+        self.page.evaluate(
+            """address => new Promise((arrived) => {
+                addEventListener("hashchange", () => arrived(), { once: true });
+                location.hash = `#/${address}`;
+            })""",
+            address,
+        )
+        expect(self.page.locator("main:not([aria-busy]) h1")).to_be_visible()
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def link(self, name):
+        return self.page.get_by_role("link", name=name)
+
+    def heading(self, name):
+        return self.page.get_by_role("heading", name=name, exact=True)
+
+    @property
+    def match_id(self):
+        return self.match.get_attribute("data-match")
+
+    def wait_for_turn(self):
+        """Wait until a move may be made (True), or the match is over (False)."""
+        either = '[data-can-move="true"], [data-status="finished"], [data-status="cancelled"]'
+        self.page.wait_for_selector(either, state="attached")
+        return self.match.get_attribute("data-status") == "active"
+
+    def wait_for_end(self):
+        expect(self.result).to_be_visible()
+
+    def wait_for_seq(self, seq):
+        expect(self.match).to_have_attribute("data-seq", str(seq))
+
+    @contextmanager
+    def moving(self):
+        """Answer the prompt inside. Leaving waits until the table has moved past that prompt."""
+        turn = self.match.get_attribute("data-turn")
+        yield
+        self.page.wait_for_selector(f'[data-match]:not([data-turn="{turn}"])', state="attached")
+
+    def check_accessibility(self):
+        """Fail on whatever axe-core finds serious or critical, or on a page that is too wide."""
+        if not AXE.exists():
+            pytest.skip(NO_AXE)
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(f"{AXE.read_text()}; null")
+        findings = self.page.evaluate(
+            """async () => {
+                const options = { preload: false, resultTypes: ["violations"] };
+                const { violations } = await axe.run(options);
+                return violations
+                    .filter(({ impact }) => ["serious", "critical"].includes(impact))
+                    .flatMap(({ id, nodes }) =>
+                        nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`));
+            }"""
+        )
+        assert findings == [], self.page.url
+        too_wide_by = self.page.evaluate("document.documentElement.scrollWidth - innerWidth")
+        assert too_wide_by <= 0, self.page.url
+
+    def check_nothing_injected(self):
+        """No element of `HOSTILE_NAME` exists."""
+        expect(self.page.locator("#injected, img[src=x]")).to_have_count(0)
