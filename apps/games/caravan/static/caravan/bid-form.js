@@ -14,7 +14,7 @@ export function createBidForm(send) {
   let [flasks, water, toGo, open, sealed] = [0, 0, 0, false, false];
 
   const hint = html("p", { class: "caravan-hint" });
-  const rack = svg("svg", { viewBox: "0 -10 220 20", "aria-hidden": "true" });
+  const rack = svg("svg", { "aria-hidden": "true" });
   /** @type {HTMLInputElement} */
   const slider = html("input", {
     type: "range",
@@ -80,7 +80,7 @@ export function createBidForm(send) {
       flasks = state.bids[seat] ?? clamp(flasks, water);
       toGo = currentStage(state).length - state.positions[seat];
       [open, sealed] = [canMove, state.bids[seat] !== null];
-      hint.textContent = advise(water, sealed);
+      hint.textContent = advise(state, water, sealed);
       draw();
     },
     firstControl: slider,
@@ -88,10 +88,13 @@ export function createBidForm(send) {
 }
 
 /**
+ * @param {State} state
  * @param {number} water
  * @param {boolean} sealed
  */
-function advise(water, sealed) {
+function advise({ phase }, water, sealed) {
+  if (phase === "sacks") return "The bids are in. Rivals who hold a sack may now add it to theirs.";
+  if (phase === "resolving") return "The bids are in, and the camels are about to move.";
   if (sealed) return "Your bid is sealed. All bids turn over together once the last is in.";
   if (water === 0)
     return "You are out of water, so bid 0. Your camel still moves at least 1 space.";
@@ -115,9 +118,9 @@ function evenShare(state, seat) {
  * @param {number} flasks
  */
 function drawRack(water, flasks) {
-  const pitch = 204 / water;
+  const size = Math.max(0.6, Math.min(1.1, 17 / water));
   return Array.from({ length: water }, (_, index) => {
     const piece = group(index < flasks ? "offered" : "kept", flask());
-    return at(8 + (index + 1) * pitch, 0, Math.max(0.6, Math.min(1.1, pitch / 12)), piece);
+    return svg("svg", { x: `${(100 * (index + 1)) / water}%` }, at(0, 10, size, piece));
   });
 }

@@ -21,9 +21,8 @@ import { DESERT_HEIGHT, layRoad, stand, WIDTH } from "./road.js";
 import { ordinal } from "./words.js";
 
 const STARS = [
-  [150, 9],
-  [188, 22],
-  [214, 7],
+  [206, 24],
+  [218, 7],
   [283, 12],
   [312, 25],
   [338, 8],
@@ -132,7 +131,7 @@ export const JOURNEY_HEIGHT = 172;
 export function drawJourney({ board, positions }) {
   const longest = Math.max(...board.map(({ length }) => length));
   const roads = board.map((stage, index) => {
-    const step = 250 / longest;
+    const step = 240 / longest;
     const end = stage.length * step;
     return at(
       78,

@@ -8,6 +8,7 @@ import {
   box,
   camel,
   card,
+  castle,
   disc,
   flask,
   group,
@@ -31,14 +32,17 @@ export const ledgerHeight = (seats) => HEAD + seats * ROW + 3;
 /** @param {Scene} scene */
 export function drawLedger(scene) {
   const { state, seats } = scene.match;
-  const now = { splitting: "Split", bidding: "Bid", sacks: "Bid", resolving: "Bid", over: "Rank" };
+
   return group(
     "ledger",
     box("paper", 0, 0, WIDTH, ledgerHeight(seats.length)),
     label("note", COLUMN.silk - 6, 13, "Silk"),
     label("note", COLUMN.water - 6, 13, "Water"),
-    state.last_round && label("note", COLUMN.last - 10, 13, "Last bid, move"),
-    label("note middle", COLUMN.now, 13, now[state.phase]),
+    state.last_round && [
+      label("note middle", COLUMN.last + 2, 13, "Last bid"),
+      label("note", COLUMN.last + 31, 13, "Moved"),
+    ],
+    label("note middle", COLUMN.now, 13, state.phase === "over" ? "Rank" : "Now"),
     seats.map(({ seat }) => at(0, HEAD + (seat + 0.5) * ROW, 1, drawRow(scene, seat))),
   );
 }
@@ -96,9 +100,9 @@ function drawLastRound({ match, log }, seat) {
     "outcome",
     at(0, 0, 0.88, card(last.bids[seat])),
     dots ? at(14, 3, 0.75, sack(dots)) : null,
-    label("figure", 21, 4.5, `→${last.steps[seat]}`),
+    label("figure", 32, 4.5, last.steps[seat] ?? ""),
     arrived
-      ? label("place", 60, 4, ordinal(arrived.place))
+      ? [at(54, 7, 0.32, castle()), label("remark", 65, 4, ordinal(arrived.place))]
       : spaces.map(({ effect }) => at(60, 0, 0.68, specialSpace(effect))),
   );
 }

@@ -5,10 +5,10 @@
 
 import { html } from "/static/matches/dom.js";
 import { createBidForm } from "./bid-form.js";
-import { drawBoard } from "./board.js";
+
 import { eventsOf, fortuneOf, lastResolve } from "./facts.js";
-import { revealsBids } from "./motion.js";
 import { tellStanding } from "./narration.js";
+import { createProjector } from "./projector.js";
 import { createSackForm } from "./sack-form.js";
 import { createSplitForm } from "./split-form.js";
 import { count, ordinal, tellSpace } from "./words.js";
@@ -81,25 +81,27 @@ export function createPlay(table) {
     bid: createBidForm(send),
     sack: createSackForm(send),
   };
-  const frame = html("div", { class: "caravan-frame" });
+  const projector = createProjector();
   const recap = html("p", { class: "caravan-recap" });
   const desk = html("div", { class: "caravan-desk", tabindex: -1 }, recap);
-  const showBoard = boardShower(frame);
+  // A player who reaches for the board or the controls wants the position as it is now.
+  const layout = html(
+    "div",
+    { class: "caravan-table", onclick: projector.skip, oninput: projector.skip },
+    projector.element,
+    desk,
+  );
   /** @type {Form | undefined} */
   let shown;
   let turn = 0;
 
   return {
-    element: html(
-      "div",
-      { class: "caravan-play" },
-      html("div", { class: "caravan-table" }, frame, desk),
-    ),
+    element: html("div", { class: "caravan-play" }, layout),
     update(scene, canMove) {
       const { state, you } = scene.match;
       const form = forms[moveInHand(scene.match)];
       const hadFocus = desk.contains(document.activeElement);
-      showBoard(scene);
+      projector.update(scene);
       desk.hidden = !you || state.phase === "over" || scene.match.seats[you.seat].forfeited;
       if (!you) return;
 
@@ -129,27 +131,6 @@ function moveInHand({ state, you }) {
 }
 
 /**
- * Rivals' next bids arrive while the camels still walk, so a new drawing takes up the show where
- * the old one had got to.
- * @param {HTMLElement} frame
- */
-function boardShower(frame) {
-  let show = { after: 0, began: 0 };
-  return (/** @type {Scene} */ scene) => {
-    const { log, fresh, match } = scene;
-    const running = frame
-      .getAnimations({ subtree: true })
-      .some(({ playState }) => playState === "running");
-    const newRound = fresh > 0 && log.slice(-fresh).some(revealsBids);
-    if (!running || newRound) show = { after: match.seq - fresh, began: performance.now() };
-    frame.replaceChildren(drawBoard({ ...scene, fresh: match.seq - show.after }));
-    for (const animation of frame.getAnimations({ subtree: true })) {
-      animation.currentTime = performance.now() - show.began;
-    }
-  };
-}
-
-/**
  * @param {Scene} scene
  * @param {number} seat
  */
@@ -167,7 +148,7 @@ function tellOwnRound({ match: { state }, log }, seat) {
   if (!moved) {
     return state.phase === "splitting"
       ? ""
-      : "Race to the castle for silk. Your camel is under the arrow, and will stop on a ringed space.";
+      : "Race to the castle: the sooner you arrive, the more silk you win. The arrow marks your camel.";
   }
   const stop = spaces.map((space) => ` You ${tellSpace(space)}.`).join("");
   return `You ${tellStanding(moved)}, so you moved ${count(moved.steps, "space")}.${stop}`;

@@ -77,5 +77,6 @@ export function stand({ spots, scale }, positions, seat) {
   const reach = (stride * (herd.length - 1)) / 2;
   const middle = Math.max(reach + size * 24, Math.min(WIDTH - reach - size * 24, x));
   const rank = herd.length === 1 ? 0.2 : index % 2 ? -0.25 : 1;
-  return { x: middle - reach + index * stride, y: y + rank * 19 * size, facing, size };
+  const forecourt = positions[seat] === spots.length - 1 ? 11 : 0;
+  return { x: middle - reach + index * stride, y: y + forecourt + rank * 19 * size, facing, size };
 }
