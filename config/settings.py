@@ -56,7 +56,7 @@ INSTALLED_APPS = [
     "apps.webhooks",
     "apps.review",
     "apps.web",
-    "django.contrib.admin",
+    "apps.review.admin_config.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",

@@ -29,6 +29,10 @@ def record_sign_out(user: User | None, **_: Any) -> None:
 
 def visible_to(staff: User) -> QuerySet[AuditEntry]:
     """Newest first. A colleague's note could give away the secrets of a running match."""
-    own_running = conflicts.own_seats(staff).filter(match__status="active").values("match_id")
-    entries = AuditEntry.objects.exclude(match_id__in=own_running)
-    return entries.select_related("note").order_by("-id")
+    if not staff.has_perm("review.view_auditentry"):
+        return AuditEntry.objects.none()
+    tables = conflicts.seats_at_running_tables(staff)
+    entries = AuditEntry.objects.exclude(match_id__in=tables.values("match_id")).exclude(
+        player_id__in=tables.exclude(player=None).values("player_id")
+    )
+    return entries.select_related("note", "player").order_by("-id")

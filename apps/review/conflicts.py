@@ -19,17 +19,25 @@ def plays_in(staff: User, match_id: str) -> bool:
     return own_seats(staff).filter(match_id=match_id).exists()
 
 
+def seats_at_running_tables(staff: User) -> QuerySet[Seat]:
+    """Their own and their opponents'."""
+    running = own_seats(staff).filter(match__status="active").values("match_id")
+    return Seat.objects.filter(match_id__in=running)
+
+
 def reports_to_judge(staff: User) -> QuerySet[Report]:
+    """The others are hidden whole, since a comment may give away an opponent's secrets."""
+    if not staff.has_perm("review.view_report"):
+        return Report.objects.none()
     return Report.objects.exclude(_involving(staff))
 
 
 def has_stake_in(staff: User, player_id: str) -> bool:
     """Their own player, an opponent in a running match, or a party to a report involving them."""
-    running = own_seats(staff).filter(match__status="active").values("match_id")
     reports = Report.objects.filter(Q(reporter_id=player_id) | Q(accused_id=player_id))
     return (
         player_id in own_player_ids(staff)
-        or Seat.objects.filter(player_id=player_id, match_id__in=running).exists()
+        or seats_at_running_tables(staff).filter(player_id=player_id).exists()
         or reports.filter(_involving(staff)).exists()
     )
 

@@ -91,6 +91,8 @@ class Act(models.TextChoices):
     REVEAL = "reveal", "Unlocked secrets"
     LOOK = "look", "Looked at secrets"
     EXPORT = "export", "Exported matches"
+    RETRY = "retry", "Handed a match back to the workers"
+    LINK = "link", "Declared their own player"
     ADD = "add", "Added"
     CHANGE = "change", "Changed"
     DELETE = "delete", "Deleted"

@@ -47,6 +47,8 @@ class Migration(migrations.Migration):
                             ("reveal", "Unlocked secrets"),
                             ("look", "Looked at secrets"),
                             ("export", "Exported matches"),
+                            ("retry", "Handed a match back to the workers"),
+                            ("link", "Declared their own player"),
                             ("add", "Added"),
                             ("change", "Changed"),
                             ("delete", "Deleted"),

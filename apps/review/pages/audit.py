@@ -1,0 +1,23 @@
+from django.db.models import Q
+from django.http import HttpResponse
+
+from apps.core.paging import Ordering
+from apps.review import audit_log, search
+from apps.review.pages.base import StaffRequest, page, paged, show
+from apps.review.pages.filters import AuditFilter
+
+
+@page("review.view_auditentry")
+def listed(request: StaffRequest) -> HttpResponse:
+    form, entries = AuditFilter(request), audit_log.visible_to(request.user)
+    if form.is_valid():
+        q, staff, act = (form.cleaned_data[name] for name in ("q", "staff", "act"))
+        if q:
+            matches = search.matches(request.user, search.Criteria(q))
+            entries = entries.filter(Q(match__in=matches) | Q(player__in=search.players_named(q)))
+        entries = entries.filter(staff_name=staff) if staff else entries
+        entries = entries.filter(act=act) if act else entries
+    else:
+        entries = entries.none()
+    window = paged(request, entries, Ordering("-id"))
+    return show(request, "audit_log", "Audit log", filter=form, window=window)

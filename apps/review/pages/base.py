@@ -1,0 +1,75 @@
+"""What every review page shares: who may open it, how it refuses, and how it is paged."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+
+from django.contrib import admin
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from apps.core.paging import Ordering, PageQuery, Window
+from apps.core.problems import Problem
+from apps.review.judging import require_permission
+
+ROWS_PER_PAGE = 50
+NEWEST_FIRST = Ordering("-created_at", "-id")
+CONTENT_SECURITY_POLICY = (
+    "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+
+View = Callable[..., HttpResponse]
+ModelT = TypeVar("ModelT", bound=Model)
+
+
+class StaffRequest(HttpRequest):
+    user: User
+
+
+def page(permission: str) -> Callable[[View], View]:
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: StaffRequest, **arguments: str) -> HttpResponse:
+            try:
+                require_permission(request.user, permission)
+                response = view(request, **arguments)
+            except PermissionDenied as error:
+                response = _refuse(request, 403, "Not allowed", str(error))
+            except Http404 as error:
+                response = _refuse(request, 404, "Not found", str(error))
+            except Problem as problem:
+                details = problem.details
+                response = _refuse(request, details.status, details.title, details.detail)
+            response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
+            return response
+
+        return guarded
+
+    return decorate
+
+
+def show(request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
+    context |= admin.site.each_context(request) | {"title": title}
+    return render(request, f"review/{template}.html", context)
+
+
+def page_query(request: HttpRequest) -> PageQuery:
+    return PageQuery(request.GET.get("cursor", ""), ROWS_PER_PAGE)
+
+
+def paged(
+    request: HttpRequest, rows: QuerySet[ModelT], order: Ordering = NEWEST_FIRST
+) -> Window[ModelT]:
+    """By cursor, so that no page counts its rows or skips over earlier ones."""
+    return order.page(request, rows, page_query(request))
+
+
+def _refuse(request: HttpRequest, status: int, title: str, detail: str) -> HttpResponse:
+    if request.headers.get("Accept") == "text/plain":  # The stepper shows it in place.
+        return HttpResponse(detail, "text/plain; charset=utf-8", status)
+    response = show(request, "refused", title, detail=detail)
+    response.status_code = status
+    return response

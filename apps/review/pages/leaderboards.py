@@ -1,0 +1,44 @@
+from django.db.models import Q
+from django.http import HttpResponse
+from django.utils import timezone
+
+from apps.core.problems import Problem
+from apps.leaderboards import periods
+from apps.leaderboards.boards import Board
+from apps.leaderboards.models import DueTally
+from apps.leaderboards.shapes import LeaderboardPage
+from apps.review import search
+from apps.review.pages.base import ROWS_PER_PAGE, StaffRequest, page, page_query, show
+from apps.review.pages.filters import BoardFilter, games
+
+RELOAD_SECONDS = 2
+
+
+@page("accounts.view_player")
+def board(request: StaffRequest) -> HttpResponse:
+    form = BoardFilter(request)
+    if not form.is_valid():
+        return show(request, "leaderboard", "Leaderboards", filter=form)
+    game, around = form.cleaned_data["game"] or games()[0][0], form.cleaned_data["around"]
+    period = periods.resolve(form.cleaned_data["period"] or periods.ALL_TIME, timezone.now())
+    # Asked first, so that a page without the notice never holds the old figures.
+    corrections = Q(match__voided=True) | Q(match__ledger_entry__isnull=False)
+    is_stale = DueTally.objects.filter(corrections, match__game=game).exists()
+    centre = search.players_named(around).values_list("id", flat=True).first() if around else None
+    window = _window(request, Board(game, period), centre)
+    context = {"filter": form, "window": window, "centre": centre, "is_stale": is_stale}
+    is_missing = around and all(row.player.id != centre for row in window.results)
+    context["is_missing"] = is_missing and "cursor" not in request.GET
+    response = show(request, "leaderboard", "Leaderboards", **context)
+    if is_stale:
+        response["Refresh"] = str(RELOAD_SECONDS)
+    return response
+
+
+def _window(request: StaffRequest, board: Board, centre: str | None) -> LeaderboardPage:
+    if centre and "cursor" not in request.GET:
+        try:
+            return board.page_around(request, centre, ROWS_PER_PAGE)
+        except Problem:  # They are not on this board.
+            pass
+    return board.page(request, page_query(request))

@@ -1,0 +1,136 @@
+"""One match: its board, its seats, its reports, and all that staff can do about it."""
+
+from functools import partial
+from statistics import median_low
+from typing import Any, NamedTuple
+
+from django import forms
+from django.contrib.staticfiles import finders
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404
+from msgspec import json
+
+from apps.core.endpoints import reply
+from apps.core.problems import invalid
+from apps.engine.table import MOVE_LIMIT
+from apps.leaderboards.queries import match_ratings
+from apps.leaderboards.shapes import SeatRating
+from apps.matches import faults
+from apps.matches.audit import audit
+from apps.matches.models import Match, Seat
+from apps.matches.stored import StoredMatch
+from apps.review import audit_log, conflicts, judging, patterns, playback, search, secrecy
+from apps.review.pages.base import ROWS_PER_PAGE, StaffRequest, page, show
+from apps.review.pages.deeds import Deed, answer_post
+from apps.review.pages.reports import Docket
+from apps.review.wording import game_name
+
+_UNREADABLE = "Its snapshot cannot be read, or its rules are not installed."
+
+
+class SeatRow(NamedTuple):
+    seat: Seat
+    rating: SeatRating | None
+    moves: int
+    usual_ms: int | None
+    is_regular: bool
+    forfeited: bool
+
+
+@page("matches.view_match")
+def detail(request: StaffRequest, match_id: str) -> HttpResponse:
+    staff = request.user
+    row = get_object_or_404(Match.objects.defer("secret", "snapshot"), id=match_id)
+    deeds, docket = _deeds(request, row), Docket(request, row)
+    if response := answer_post(request, [*deeds.values(), *docket.deeds]):
+        return response
+    match = playback.load_if_readable(match_id)
+    history = audit_log.visible_to(staff).filter(match_id=match_id)
+    return show(
+        request,
+        "match",
+        f"{game_name(row.game)} match",
+        match=row,
+        deeds=deeds,
+        docket=docket,
+        seats=_seat_rows(match_id, match),
+        finding=audit(match) if match else _UNREADABLE,
+        is_involved=conflicts.plays_in(staff, match_id),
+        is_set_aside=row.failures >= faults.FAILURES_TO_SET_ASIDE,
+        history=history[:ROWS_PER_PAGE],
+        **(_facts(request, match) if match else {}),
+    )
+
+
+@page("matches.view_match")
+def reel(request: StaffRequest, match_id: str) -> HttpResponse:
+    """What the stepper shows, as one viewer saw it."""
+    match = playback.load_if_readable(match_id)
+    if match is None:
+        raise Http404(_UNREADABLE)
+    viewers = secrecy.viewers(match)
+    viewer = viewers.get(request.GET.get("as", "spectator"))
+    if viewer is None:
+        raise invalid("/as", f"Must be one of {', '.join(viewers)}.")
+    try:
+        seq = forms.IntegerField().clean(request.GET.get("move", MOVE_LIMIT))
+    except forms.ValidationError:
+        raise invalid("/move", "Must be a whole number.") from None
+    secrecy.admit(request.user, request.session, match, viewer)
+    return reply(playback.reel(match, viewer, seq))
+
+
+def _deeds(request: StaffRequest, match: Match) -> dict[str, Deed]:
+    staff = request.user
+    set_voided = partial(judging.set_voided, staff, match.id)
+    unlock = partial(secrecy.unlock, staff, request.session, match.id)
+    retry = partial(_try_again, request, match.id)
+    deeds = (
+        Deed(request, "void", partial(set_voided, True), "The match is voided."),
+        Deed(request, "restore", partial(set_voided, False), "The match counts again."),
+        Deed(request, "unlock", unlock, "Unlocked. Each look goes into the audit log."),
+        Deed(request, "retry", retry, "The workers will try the match again.", forms.Form),
+    )
+    return {deed.name: deed for deed in deeds}
+
+
+def _try_again(request: StaffRequest, match_id: str) -> bool:
+    try:
+        return judging.try_again(request.user, match_id)
+    except playback.UNREADABLE:
+        raise PermissionDenied(f"{_UNREADABLE} Repair that first.") from None
+
+
+def _facts(request: StaffRequest, match: StoredMatch) -> dict[str, Any]:
+    """Listed, so that the template never holds the match and its secrets."""
+    table = match.table
+    return {
+        "can_step": True,
+        "has_board": bool(finders.find(f"{match.game}/board.js")),
+        "shows_secrets": secrecy.shows_secrets(request.user, request.session, match),
+        "options": json.encode(table.settings.options).decode(),
+        "turn_ms": 1000 * table.settings.turn_seconds,
+        "ending": table.ending.reason.replace("_", " ") if table.ending else None,
+        "chance_secret": match.secret if table.is_over else None,
+    }
+
+
+def _seat_rows(match_id: str, match: StoredMatch | None) -> list[SeatRow]:
+    times = playback.thinking_times(match) if match else {}
+    seats = match.table.seats if match else ()
+    forfeits = {number for number, seat in enumerate(seats) if seat.forfeited}
+    ratings = {one.seat: one for one in match_ratings(match_id)}
+
+    def seat_row(seat: Seat) -> SeatRow:
+        own = times.get(seat.number, [])
+        return SeatRow(
+            seat,
+            rating=ratings.get(seat.number),
+            moves=len(own),
+            usual_ms=median_low(own) if own else None,
+            is_regular=patterns.is_regular(own),
+            forfeited=seat.number in forfeits,
+        )
+
+    return list(map(seat_row, search.seats_by_match([match_id])[match_id]))

@@ -1,0 +1,59 @@
+"""Lists of matches."""
+
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.utils import timezone
+
+from apps.core.paging import Ordering
+from apps.core.problems import invalid
+from apps.matches import faults
+from apps.matches.models import Match
+from apps.review import audit_log, listing, search
+from apps.review.models import Act
+from apps.review.pages.base import StaffRequest, page, paged, show
+from apps.review.pages.filters import MatchFilter
+from apps.review.wording import counted
+
+
+@page("matches.view_match")
+def listed(request: StaffRequest) -> HttpResponse:
+    form = MatchFilter(request)
+    window = paged(request, _found(request, form))
+    rows = listing.rows(request.user, window.rows)
+    return show(request, "matches", "Matches", filter=form, window=window, rows=rows)
+
+
+@page("matches.view_match")
+def exported(request: StaffRequest) -> HttpResponse:
+    form = MatchFilter(request)
+    if not form.is_valid():
+        name, errors = next(iter(form.errors.items()))
+        raise invalid(f"/{name}", str(errors[0]))
+    newest_first = _found(request, form).order_by("-created_at", "-id")
+    ids = list(newest_first.values_list("id", flat=True)[: listing.MOST_EXPORTED + 1])
+    if len(ids) > listing.MOST_EXPORTED:
+        most = f"{listing.MOST_EXPORTED:,}"
+        raise invalid("", f"One file holds at most {most} matches. Narrow the dates.")
+    # What was searched for may be a name, which could never be erased from the entry.
+    used = form.cleaned_data | {"q": "a search" if form.cleaned_data["q"] else ""}
+    filters = [f"{name}: {value}" for name, value in used.items() if value]
+    detail = ", ".join([counted(len(ids), "match", "matches"), *filters])
+    audit_log.record(request.user, Act.EXPORT, detail)
+    response = HttpResponse(listing.as_csv(request.user, ids), "text/csv; charset=utf-8")
+    response["Content-Disposition"] = f'attachment; filename="matches-{timezone.now():%F}.csv"'
+    return response
+
+
+@page("matches.view_match")
+def set_aside(request: StaffRequest) -> HttpResponse:
+    matches = faults.set_aside().defer("secret", "snapshot")
+    window = paged(request, matches, Ordering("created_at", "id"))
+    rows = listing.rows(request.user, window.rows)
+    tries = faults.FAILURES_TO_SET_ASIDE
+    return show(request, "set_aside", "Set aside", window=window, rows=rows, tries=tries)
+
+
+def _found(request: StaffRequest, form: MatchFilter) -> QuerySet[Match]:
+    if not form.is_valid():
+        return Match.objects.none()
+    return search.matches(request.user, search.Criteria(**form.cleaned_data))

@@ -1,0 +1,52 @@
+"""The bar at the top of every page."""
+
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+from django.urls import reverse
+
+from apps.matches import faults
+from apps.review import conflicts
+
+MOST_COUNTED = 99
+_SECTIONS = (
+    ("reports", "Reports", "review.view_report", "Complaints from players, oldest first."),
+    ("matches", "Matches", "matches.view_match", "Find, replay, verify and void a match."),
+    ("players", "Players", "accounts.view_player", "A player's record, and suspension."),
+    ("signals", "Signals", "review.view_report", "Patterns of play that are worth a look."),
+    ("leaderboards", "Leaderboards", "accounts.view_player", "The ratings as players see them."),
+    ("set_aside", "Set aside", "matches.view_match", "Matches that the workers gave up on."),
+    ("audit_log", "Audit log", "review.view_auditentry", "What staff did, and why."),
+)
+
+
+class Section(NamedTuple):
+    label: str
+    purpose: str
+    url: str
+    is_current: bool
+    waiting: str
+
+
+def sections(request: Any) -> list[Section]:
+    staff = request.user
+    queues: dict[str, QuerySet[Any]] = {
+        "reports": conflicts.reports_to_judge(staff).filter(outcome=None),
+        "set_aside": faults.set_aside(),
+    }
+
+    def section(route: str, label: str, purpose: str) -> Section:
+        url = reverse(f"admin:{route}")
+        waiting = _count(queues[route]) if route in queues else ""
+        return Section(label, purpose, url, request.path.startswith(url), waiting)
+
+    return [
+        section(route, label, purpose)
+        for route, label, permission, purpose in _SECTIONS
+        if staff.has_perm(permission)
+    ]
+
+
+def _count(rows: QuerySet[Any]) -> str:
+    count = rows[: MOST_COUNTED + 1].count()
+    return f"{MOST_COUNTED}+" if count > MOST_COUNTED else str(count or "")

@@ -1,0 +1,70 @@
+"""The list of players, and one player's record."""
+
+from functools import partial
+
+from django import forms
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+
+from apps.accounts.models import Player
+from apps.leaderboards.queries import player_stats
+from apps.review import audit_log, conflicts, judging, listing, patterns, search
+from apps.review.pages import reports
+from apps.review.pages.base import ROWS_PER_PAGE, StaffRequest, page, paged, show
+from apps.review.pages.deeds import Deed, answer_post
+from apps.review.pages.filters import PlayerFilter
+
+RECENT = 10
+
+
+@page("accounts.view_player")
+def listed(request: StaffRequest) -> HttpResponse:
+    form, players = PlayerFilter(request), Player.objects.none()
+    if form.is_valid():
+        q, state = form.cleaned_data["q"], form.cleaned_data["state"]
+        states = {
+            "": Q(),
+            "suspended": Q(suspended_at__isnull=False),
+            "reported": Q(id__in=conflicts.reports_to_judge(request.user).values("accused_id")),
+        }
+        players = (search.players_like(q) if q else Player.objects.all()).filter(states[state])
+    return show(request, "players", "Players", filter=form, window=paged(request, players))
+
+
+@page("accounts.view_player")
+def detail(request: StaffRequest, player_id: str) -> HttpResponse:
+    staff = request.user
+    player = get_object_or_404(Player.objects.defer("password", "next_secret"), id=player_id)
+    deeds = _deeds(request, player_id)
+    if response := answer_post(request, deeds.values()):
+        return response
+    newest = ("-created_at", "-id")
+    matches = search.matches(staff, search.Criteria()).filter(seats__player=player)
+    matches = matches if staff.has_perm("matches.view_match") else matches.none()
+    cases = reports.listable(request).filter(Q(accused=player) | Q(reporter=player))
+    return show(
+        request,
+        "player",
+        str(player),
+        player=player,
+        deeds=deeds,
+        is_own=player_id in conflicts.own_player_ids(staff),
+        is_involved=conflicts.has_stake_in(staff, player_id),
+        stats=player_stats(player),
+        signals=patterns.about(player) if staff.has_perm("review.view_report") else [],
+        rows=listing.rows(staff, list(matches.order_by(*newest)[:RECENT])),
+        reports=cases.order_by(*newest)[:RECENT],
+        history=audit_log.visible_to(staff).filter(player=player)[:ROWS_PER_PAGE],
+    )
+
+
+def _deeds(request: StaffRequest, player_id: str) -> dict[str, Deed]:
+    set_suspended = partial(judging.set_suspended, request.user, player_id)
+    declare = partial(judging.declare_own_player, request.user, player_id)
+    deeds = (
+        Deed(request, "suspend", partial(set_suspended, True), "The player is suspended."),
+        Deed(request, "lift", partial(set_suspended, False), "The suspension is lifted."),
+        Deed(request, "declare", declare, "This player is now on record as yours.", forms.Form),
+    )
+    return {deed.name: deed for deed in deeds}

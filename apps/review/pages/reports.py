@@ -1,0 +1,106 @@
+"""The queue of reports, and a match's reports as its page shows them."""
+
+from functools import cached_property, partial
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+
+from apps.core.paging import Ordering
+from apps.matches.models import Match
+from apps.review import audit_log, conflicts, judging, patterns, search
+from apps.review.models import Act, AuditEntry, Outcome, Report
+from apps.review.pages.base import NEWEST_FIRST, StaffRequest, page, paged, show
+from apps.review.pages.deeds import Deed, VerdictForm
+from apps.review.pages.filters import ReportFilter
+
+OLDEST_FIRST = Ordering("created_at", "id")
+_STATES = {"": Q(outcome=None), "closed": Q(outcome__isnull=False), "all": Q()}
+
+
+def listable(request: StaffRequest) -> QuerySet[Report]:
+    reports = conflicts.reports_to_judge(request.user)
+    with_parties = reports.select_related("reporter", "accused", "match")
+    return with_parties.defer("match__secret", "match__snapshot")
+
+
+@page("review.view_report")
+def queue(request: StaffRequest) -> HttpResponse:
+    form, reports = ReportFilter(request), listable(request)
+    if form.is_valid():
+        q, state, reason = (form.cleaned_data[name] for name in ("q", "state", "reason"))
+        reports = reports.filter(_STATES.get(state, Q(outcome=state)))
+        reports = reports.filter(reason=reason) if reason else reports
+        reports = reports.filter(accused__in=search.players_named(q)) if q else reports
+    else:
+        reports = reports.none()
+    order = NEWEST_FIRST if form.cleaned_data.get("state") else OLDEST_FIRST
+    return show(request, "reports", "Reports", filter=form, window=paged(request, reports, order))
+
+
+@page("review.view_report")
+def open_at_its_move(request: StaffRequest, report_id: str) -> HttpResponse:
+    report = get_object_or_404(Report, id=report_id)
+    if not listable(request).filter(id=report_id).exists():
+        raise PermissionDenied(judging.INVOLVED)
+    query = {"report": report.id, "move": report.move_in_question}
+    return redirect(reverse("admin:match", args=[report.match_id], query=query))
+
+
+class Docket:
+    """One report is in hand: the one just answered, or asked for, or else the oldest open one."""
+
+    def __init__(self, request: StaffRequest, match: Match) -> None:
+        self._request = request
+        reports = list(listable(request).filter(match=match).order_by("created_at", "id"))
+        verdicts = {report: self._verdict(report) for report in reports}
+        self.deeds = list(verdicts.values())
+        self.report = min(
+            reports,
+            key=lambda one: (
+                not verdicts[one].form.is_bound,
+                one.id != request.GET.get("report"),
+                one.outcome is not None,
+            ),
+            default=None,
+        )
+        self.verdict = verdicts[self.report] if self.report else None
+        self.others = [report for report in reports if report != self.report]
+
+    @cached_property
+    def signals(self) -> list[patterns.Signal]:
+        return patterns.about(self.report.accused) if self.report and self.report.accused else []
+
+    @cached_property
+    def record_of_accused(self) -> dict[str, int]:
+        """Their other reports."""
+        assert self.report
+        reports = listable(self._request).filter(accused_id=self.report.accused_id)
+        return reports.exclude(id=self.report.id).aggregate(
+            all=Count("id"), upheld=Count("id", filter=Q(outcome=Outcome.UPHELD))
+        )
+
+    @cached_property
+    def may_suspend(self) -> bool:
+        staff, accused = self._request.user, self.report and self.report.accused
+        if not accused or accused.suspended_at or accused.deleted_at:
+            return False
+        has_stake = conflicts.has_stake_in(staff, accused.id)
+        return staff.has_perm("review.suspend_player") and not has_stake
+
+    @cached_property
+    def closing(self) -> AuditEntry | None:
+        entries = audit_log.visible_to(self._request.user)
+        return entries.filter(report=self.report, act=Act.CLOSE).first()
+
+    @cached_property
+    def next_report(self) -> Report | None:
+        return listable(self._request).filter(outcome=None).order_by("created_at", "id").first()
+
+    def _verdict(self, report: Report) -> Deed:
+        close = partial(judging.close_report, self._request.user, report)
+        return Deed(
+            self._request, f"close-{report.id}", close, "The report is closed.", VerdictForm
+        )

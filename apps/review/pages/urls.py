@@ -1,0 +1,25 @@
+from collections.abc import Callable
+
+from django.urls import URLPattern, path
+
+from apps.review.pages import audit, leaderboards, match, matches, players, reports, signals
+from apps.review.pages.base import View
+
+_ROUTES = (
+    ("reports/", "reports", reports.queue),
+    ("reports/<id:report_id>/", "report", reports.open_at_its_move),
+    ("matches/", "matches", matches.listed),
+    ("matches/export.csv", "export_matches", matches.exported),
+    ("matches/<id:match_id>/", "match", match.detail),
+    ("matches/<id:match_id>/reel", "reel", match.reel),
+    ("set-aside/", "set_aside", matches.set_aside),
+    ("players/", "players", players.listed),
+    ("players/<id:player_id>/", "player", players.detail),
+    ("signals/", "signals", signals.listed),
+    ("leaderboards/", "leaderboards", leaderboards.board),
+    ("audit-log/", "audit_log", audit.listed),
+)
+
+
+def routes(for_staff: Callable[[View], View]) -> list[URLPattern]:
+    return [path(route, for_staff(view), name=name) for route, name, view in _ROUTES]

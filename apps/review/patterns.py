@@ -1,0 +1,137 @@
+"""The signals: patterns of play that a person should look at. Nothing acts on them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, permutations
+from statistics import median_low
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from apps.accounts.models import Player
+from apps.matches.models import Match, Move, Seat
+from apps.review import playback, search
+from apps.review.wording import counted, duration
+
+FEWEST_MEETINGS = 5
+ONE_SIDED_PERCENT = 90
+
+FEWEST_RESIGNATIONS = 3
+EARLY_ENTRIES_PER_SEAT = 6
+
+FEWEST_TIMED_MOVES = 10
+REGULAR_PERCENT = 80
+TOLERANCE_PERCENT = 5
+LEAST_TOLERANCE_MS = 50
+
+
+class Scope(NamedTuple):
+    """How far back to look. Timing needs a replay, so it has a budget of its own."""
+
+    matches: int
+    replayed_moves: int
+
+
+EVERYONE = Scope(matches=2000, replayed_moves=10_000)
+ONE_PLAYER = Scope(matches=200, replayed_moves=2000)
+
+
+class Signal(NamedTuple):
+    kind: str
+    player: Player
+    """Who gains by it."""
+    finding: str
+    others: list[Player]
+    match_ids: list[str]
+
+
+class _Result(NamedTuple):
+    id: str
+    seq: int
+    people: list[tuple[Player, Seat]]
+    seat_count: int
+
+
+def among(matches: QuerySet[Match]) -> list[Signal]:
+    results = _results(matches, EVERYONE)
+    return [*_one_sided(results), *_fed(results), *_regular(results, EVERYONE)]
+
+
+def about(player: Player) -> list[Signal]:
+    results = _results(Match.objects.filter(seats__player=player), ONE_PLAYER)
+    found = [*_one_sided(results), *_fed(results), *_regular(results, ONE_PLAYER)]
+    return [one for one in found if player in (one.player, *one.others)]
+
+
+def is_regular(times_ms: Sequence[int]) -> bool:
+    """A few pauses do not hide it, since it asks only that most moves lie near the median."""
+    if len(times_ms) < FEWEST_TIMED_MOVES:
+        return False
+    usual = median_low(times_ms)
+    tolerance = max(LEAST_TOLERANCE_MS, usual * TOLERANCE_PERCENT / 100)
+    near = sum(abs(time - usual) <= tolerance for time in times_ms)
+    return 100 * near >= REGULAR_PERCENT * len(times_ms)
+
+
+def _results(matches: QuerySet[Match], scope: Scope) -> list[_Result]:
+    standing = matches.filter(status="finished", voided=False).order_by("-created_at", "-id")
+    rows = list(standing.values_list("id", "seq")[: scope.matches])
+    seats = search.seats_by_match([match_id for match_id, _ in rows])
+    return [
+        _Result(key, seq, [(one.player, one) for one in seats[key] if one.player], len(seats[key]))
+        for key, seq in rows
+    ]
+
+
+def _one_sided(results: list[_Result]) -> Iterator[Signal]:
+    meetings = defaultdict(list)
+    for result in results:
+        for (player, seat), (rival, other) in permutations(result.people, 2):
+            meetings[player, rival].append((result.id, (seat.rank or 0) < (other.rank or 0)))
+    for (player, rival), met in meetings.items():
+        wins = sum(has_won for _, has_won in met)
+        if len(met) >= FEWEST_MEETINGS and 100 * wins >= ONE_SIDED_PERCENT * len(met):
+            finding = f"placed higher in {wins} of {len(met)} matches against"
+            yield Signal("One-sided results", player, finding, [rival], [key for key, _ in met])
+
+
+def _fed(results: list[_Result]) -> Iterator[Signal]:
+    short = [one for one in results if one.seq <= EARLY_ENTRIES_PER_SEAT * one.seat_count]
+    resignations = Move.objects.filter(match_id__in=[one.id for one in short], type="resign")
+    resigned = set(resignations.values_list("match_id", "seat"))
+    gifts: dict[Player, dict[str, list[Player]]] = defaultdict(dict)
+    for result in short:
+        givers = [player for player, seat in result.people if (result.id, seat.number) in resigned]
+        for player, seat in result.people:
+            if givers and seat.rank == 1:
+                gifts[player][result.id] = givers
+    for player, by_match in gifts.items():
+        if len(by_match) >= FEWEST_RESIGNATIONS:
+            others = _distinct(one for givers in by_match.values() for one in givers)
+            finding = f"won {len(by_match)} matches by the early resignation of"
+            yield Signal("Early resignations", player, finding, others, list(by_match))
+
+
+def _regular(results: list[_Result], scope: Scope) -> Iterator[Signal]:
+    long_enough = [one for one in results if one.seq > FEWEST_TIMED_MOVES]
+    spent_before = accumulate((one.seq for one in long_enough), initial=0)
+    steady: dict[Player, dict[str, list[int]]] = defaultdict(dict)
+    for result, spent in zip(long_enough, spent_before, strict=False):
+        if spent >= scope.replayed_moves:
+            break
+        match = playback.load_if_readable(result.id)
+        times = playback.thinking_times(match) if match else {}
+        for player, seat in result.people:
+            if is_regular(times.get(seat.number, ())):
+                steady[player][result.id] = times[seat.number]
+    for player, by_match in steady.items():
+        every_time = [time for times in by_match.values() for time in times]
+        finding = (
+            f"kept an almost constant pace, about {duration(median_low(every_time))} a move, "
+            f"over {len(every_time)} moves in {counted(len(by_match), 'match', 'matches')}"
+        )
+        yield Signal("Regular timing", player, finding, [], list(by_match))
+
+
+def _distinct(players: Iterable[Player]) -> list[Player]:
+    return list(dict.fromkeys(players))

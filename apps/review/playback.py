@@ -1,0 +1,85 @@
+"""A match replayed for staff: how long each move took, and the position after it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from msgspec import DecodeError
+from msgspec.structs import replace
+
+from apps.engine.game import Viewer
+from apps.engine.log import Move, view_move
+from apps.engine.referee import Step
+from apps.engine.replay import BrokenLog
+from apps.engine.shapes import Shape
+from apps.matches import presenters, queries, store
+from apps.matches.shapes import MatchView, SeatView
+from apps.matches.stored import StoredMatch
+from apps.review.wording import duration
+
+VIEWS_PER_REEL = 400
+UNREADABLE = (KeyError, DecodeError)
+"""What `store.load` raises for rules that are not installed, and for a damaged snapshot."""
+
+
+class TimedStep(NamedTuple):
+    step: Step
+    took_ms: int | None
+    """From the opening of the prompt that it answers, if it answers one."""
+
+
+class Reel(Shape, frozen=True):
+    """The whole log, and the views after some of its entries. static/review/reel.d.ts reads it."""
+
+    seats: tuple[SeatView, ...]
+    log: list[Move]
+    took: list[str | None]
+    views: dict[int, MatchView | None]
+    """By `seq`. None in the lobby."""
+
+
+def load_if_readable(match_id: str) -> StoredMatch | None:
+    try:
+        return store.load(match_id)
+    except UNREADABLE:
+        return None
+
+
+def timed_steps(match: StoredMatch) -> Iterator[TimedStep]:
+    """As far as the log holds. Naming a break is the audit's job."""
+    before = None
+    with suppress(BrokenLog, DecodeError, ValueError):
+        for step in queries.replay_stored(match):
+            seat = step.move.seat
+            turn = before.seats[seat].turn if before and step.turn and seat is not None else None
+            yield TimedStep(step, step.table.updated_at - turn.opens_at if turn else None)
+            before = step.table
+
+
+def thinking_times(match: StoredMatch) -> dict[int | None, list[int]]:
+    """By seat, in milliseconds, for the moves that its player made in person."""
+    times = defaultdict(list)
+    for step, took_ms in timed_steps(match):
+        if took_ms is not None and step.move.by == "player":
+            times[step.move.seat].append(took_ms)
+    return times
+
+
+def reel(match: StoredMatch, viewer: Viewer, seq: int) -> Reel:
+    """It never holds the chance secret."""
+
+    def view_after(step: Step) -> MatchView | None:
+        if step.table.state is None:
+            return None
+        return presenters.view_as(replace(match, table=step.table), viewer, show_secret=False)
+
+    timed = list(timed_steps(match))
+    start = (max(1, min(seq, len(timed))) - 1) // VIEWS_PER_REEL * VIEWS_PER_REEL
+    shown = timed[start : start + VIEWS_PER_REEL]
+    return Reel(
+        seats=presenters.summary(match, None).seats,
+        log=[view_move(match.rules, step.move, viewer) for step, _ in timed],
+        took=[None if took_ms is None else duration(took_ms) for _, took_ms in timed],
+        views={step.move.seq: view_after(step) for step, _ in shown},
+    )

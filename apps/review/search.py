@@ -1,0 +1,96 @@
+"""Finding matches and players. An index serves each filter of matches, however rare its rows."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import UTC, date, datetime, time
+from typing import NamedTuple
+
+from django.contrib.auth.models import User
+from django.db.models import Exists, OuterRef, Q, QuerySet, Value
+from django.db.models.functions import Lower
+
+from apps.accounts.models import Player
+from apps.accounts.queries import username_key
+from apps.core.ids import ID_PATTERN
+from apps.matches.models import Match, Seat
+from apps.review import conflicts
+
+SHORT_ID_LENGTH = 8
+
+# An index of `status` or `game` over every row would slow each move. These say the same in the
+# terms of the partial indexes: a match that is not over is owed something, or has been set aside.
+_UNFINISHED = Q(due_at__isnull=False) | Q(failures__gt=0)
+_ENDED = Q(finished_at__isnull=False)
+_STATUSES = {
+    "open": Q(status="open"),
+    "active": Q(status="active") & _UNFINISHED,
+    "finished": Q(status="finished"),
+    "cancelled": Q(status="cancelled"),
+    "voided": Q(voided=True),
+}
+STATUSES = tuple(_STATUSES)
+
+
+class Criteria(NamedTuple):
+    q: str = ""
+    game: str = ""
+    status: str = ""
+    since: date | None = None
+    until: date | None = None
+    reported: str = ""
+
+
+def matches(staff: User, criteria: Criteria) -> QuerySet[Match]:
+    found = _matches_named(criteria.q) if criteria.q else Match.objects.all()
+    if criteria.game:
+        found = found.filter(_ENDED | _UNFINISHED, game=criteria.game)
+    if criteria.status:
+        found = found.filter(_STATUSES[criteria.status])
+    if criteria.since:
+        found = found.filter(created_at__gte=datetime.combine(criteria.since, time.min, UTC))
+    if criteria.until:
+        found = found.filter(created_at__lte=datetime.combine(criteria.until, time.max, UTC))
+    if criteria.reported:
+        reports = conflicts.reports_to_judge(staff).filter(match_id=OuterRef("id"))
+        reports = reports.filter(outcome=None) if criteria.reported == "open" else reports
+        found = found.filter(~Exists(reports) if criteria.reported == "no" else Exists(reports))
+    return found.defer("secret", "snapshot")
+
+
+def players_named(text: str) -> QuerySet[Player]:
+    """By id, username or whole name."""
+    same_name = Q(lower_name=Lower(Value(text)))
+    wanted = same_name | Q(username_key=username_key(text)) | _id_like(text)
+    return Player.objects.alias(lower_name=Lower("name")).filter(wanted)
+
+
+def players_like(text: str) -> QuerySet[Player]:
+    """Also by part of a name, which reads every player."""
+    in_part = Q(name__icontains=text) | Q(username_key__contains=username_key(text))
+    return Player.objects.filter(in_part | _id_like(text))
+
+
+def seats_by_match(match_ids: Sequence[str]) -> dict[str, list[Seat]]:
+    seats = defaultdict(list)
+    rows = Seat.objects.filter(match_id__in=match_ids).select_related("player")
+    for seat in rows.defer("player__password", "player__next_secret").order_by("number"):
+        seats[seat.match_id].append(seat)
+    return seats
+
+
+def _matches_named(text: str) -> QuerySet[Match]:
+    if (wanted := _id_like(text)) and (by_id := Match.objects.filter(wanted)).exists():
+        return by_id
+    seats = Seat.objects.filter(player__in=players_named(text))
+    return Match.objects.filter(id__in=seats.values("match_id"))
+
+
+def _id_like(text: str) -> Q:
+    """A whole id, also within a pasted link, or the start of one."""
+    text = text.lower()
+    if whole := re.search(ID_PATTERN, text):
+        return Q(id=whole[0])
+    if re.fullmatch(f"[0-9a-f]{{{SHORT_ID_LENGTH},}}", text):
+        return Q(id__range=(text.ljust(32, "0"), text.ljust(32, "f")))
+    return Q()

@@ -1,0 +1,15 @@
+import type { components } from "serai-api";
+import type { BoardModule } from "/static/matches/game.js";
+
+type Schemas = components["schemas"];
+
+export type Entry = Schemas["LogEntry"];
+export type Board = BoardModule<Schemas["Match"], Entry>;
+
+/** `Reel` in apps/review/playback.py. */
+export interface Reel {
+  seats: Schemas["SeatView"][];
+  log: Entry[];
+  took: (string | null)[];
+  views: Record<number, Schemas["Match"] | null | undefined>;
+}

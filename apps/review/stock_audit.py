@@ -1,0 +1,71 @@
+"""Puts what staff do in any app's `ModelAdmin` into the audit log."""
+
+from typing import Any
+
+from django.contrib.admin.models import LogEntry
+from django.db.models import Model
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+
+from apps.review import audit_log
+from apps.review.models import Act
+
+_ON_RECORD = "serai.audited"
+_MOST_NAMED_ROWS = 100
+
+
+def audited(admin_class: Any) -> Any:
+    """Django calls these three hooks inside the transaction of the change."""
+
+    class Audited(admin_class):  # type: ignore[misc]
+        def log_addition(self, request: HttpRequest, obj: Model, message: Any) -> Any:
+            entry = super().log_addition(request, obj, message)
+            _record(request, Act.ADD, _describe(obj))
+            return entry
+
+        def log_change(self, request: HttpRequest, obj: Model, message: Any) -> Any:
+            entry: LogEntry = super().log_change(request, obj, message)
+            _record(request, Act.CHANGE, f"{_describe(obj)}: {entry.get_change_message()}")
+            return entry
+
+        def log_deletions(self, request: HttpRequest, queryset: Any) -> Any:
+            for obj in queryset:
+                _record(request, Act.DELETE, _describe(obj))
+            return super().log_deletions(request, queryset)
+
+    Audited.__name__ = Audited.__qualname__ = admin_class.__name__
+    Audited.__module__ = admin_class.__module__
+    return Audited
+
+
+def record_any_other_act(request: HttpRequest, response: HttpResponseBase) -> None:
+    """Bulk actions, an app's own buttons and a change of one's password call none of the hooks."""
+    is_act = request.method == "POST" and request.user.is_authenticated
+    if not is_act or request.META.get(_ON_RECORD) or _came_to_nothing(response):
+        return
+    detail = request.path
+    if action := request.POST.get("action"):
+        rows = request.POST.getlist("_selected_action")[:_MOST_NAMED_ROWS]
+        everything = request.POST.get("select_across") == "1"
+        detail += f": {action} on {'every row listed' if everything else ', '.join(rows)}"
+    _record(request, Act.OTHER, "".join(filter(str.isprintable, detail)))
+
+
+def _came_to_nothing(response: HttpResponseBase) -> bool:
+    """It was refused, or a form is shown again, or a deletion has yet to be confirmed."""
+    context = getattr(response, "context_data", None) or {}
+    has_errors = context.get("errors") or getattr(context.get("form"), "errors", None)
+    return response.status_code >= 400 or bool(has_errors) or "deletable_objects" in context
+
+
+def _record(request: Any, act: Act, detail: str) -> None:
+    audit_log.record(request.user, act, detail)
+    request.META[_ON_RECORD] = True
+
+
+def _describe(obj: Any) -> str:
+    """By key, since a row's own description may hold a player's name or a private URL."""
+    natural_key = (
+        f" ({' '.join(map(str, obj.natural_key()))})" if hasattr(obj, "natural_key") else ""
+    )
+    return f"{obj._meta.verbose_name} {obj.pk}{natural_key}"

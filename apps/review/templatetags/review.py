@@ -1,0 +1,37 @@
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html
+
+from apps.accounts.models import Player
+from apps.matches.models import Seat
+from apps.review import wording
+from apps.review.search import SHORT_ID_LENGTH
+
+register = template.Library()
+register.filter(wording.duration)
+register.filter(wording.game_name)
+
+
+@register.filter
+def player_link(player: Player | None) -> str:
+    """In `bdi`, so that a name written from right to left cannot reorder its neighbours."""
+    if player is None:
+        return "A bot"
+    url = reverse("admin:player", args=[player.id])
+    return format_html('<a class="name" href="{}"><bdi>{}</bdi></a>', url, player)
+
+
+@register.filter
+def holder(seat: Seat) -> str:
+    return f"{seat.bot.capitalize()} bot" if seat.bot else player_link(seat.player)
+
+
+@register.filter
+def short_id(key: str) -> str:
+    return key[:SHORT_ID_LENGTH]
+
+
+@register.filter
+def match_link(match_id: str) -> str:
+    url = reverse("admin:match", args=[match_id])
+    return format_html('<a class="id" href="{}">{}</a>', url, short_id(match_id))

@@ -1,0 +1,26 @@
+"""Figures as staff read them."""
+
+from apps.matches.catalogue import installed_games
+
+_UNITS = (("d", 86_400), ("h", 3600), ("min", 60), ("s", 1))
+
+
+def duration(ms: int) -> str:
+    if ms < 60_000:
+        return f"{ms / 1000:.{2 if ms < 10_000 else 1}f} s"
+    parts, rest = [], ms // 1000
+    for unit, seconds in _UNITS:
+        count, rest = divmod(rest, seconds)
+        if count:
+            parts.append(f"{count} {unit}")
+    return " ".join(parts[:2])
+
+
+def counted(count: int, one: str, many: str) -> str:
+    return f"{count:,} {one if count == 1 else many}"
+
+
+def game_name(slug: str) -> str:
+    """A stored match may outlive its game's app."""
+    config = installed_games().get(slug)
+    return config.rules.name if config else slug
