@@ -1,0 +1,121 @@
+"""The operator's command, and the admin."""
+
+from io import StringIO
+
+import pytest
+from django.contrib.auth.models import Permission, User
+from django.core.management import CommandError, call_command
+
+from apps.matches import play
+from apps.webhooks.models import Delivery, Endpoint
+from tests.webhooks.helpers import deliver
+from tests.webhooks.receiver import status
+
+ENDPOINTS, DELIVERIES = "/admin/webhooks/endpoint/", "/admin/webhooks/delivery/"
+
+
+def webhooks(*arguments):
+    call_command("webhooks", *arguments, stdout=(output := StringIO()))
+    return output.getvalue()
+
+
+def test_an_endpoint_is_managed_by_command(api, receiver):
+    _, endpoint_id, _, secret = webhooks("add", receiver.url, "--events", "match.started").split()
+    assert "HTTP 204" in webhooks("test", receiver.url)
+    assert receiver.received[0].verified(secret)["type"] == "endpoint.test"
+
+    receiver.answer = status(500)
+    with pytest.raises(CommandError, match="HTTP 500"):
+        webhooks("test", endpoint_id)
+    api.start("caprice")
+    deliver()
+    assert "pending    attempts: 1  HTTP 500" in webhooks("log", endpoint_id)
+    webhooks("disable", endpoint_id)
+    assert (
+        webhooks("list") == f"{endpoint_id}  disabled  1 pending  match.started  {receiver.url}\n"
+    )
+
+    receiver.answer = status(200)
+    new_secret = webhooks("rotate", endpoint_id).split()[1]
+    webhooks("enable", endpoint_id)
+    assert webhooks("retry", endpoint_id) == "Events due again: 1\n"
+    deliver()
+    assert receiver.received[-1].verified(new_secret)["type"] == "match.started"
+    assert new_secret != secret
+
+    webhooks("remove", endpoint_id)
+    assert webhooks("list") == ""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["add", "localhost/hook"], "Must look like"),
+        (["add", "ftp://localhost/hook"], "Must look like"),
+        (["add", "http:///hook"], "Must look like"),
+        (["add", "http://localhost:99999/"], "host or port"),
+        (["add", "http://a..b/"], "host or port"),
+        (["add", "http://me:word@localhost/"], "no user or password"),
+        (["add", "http://localhost/a\r\nb"], "ASCII"),
+        (["add", "http://localhost/\0"], "ASCII"),
+        (["add", "http://localhost/", "--timeout", "31"], "timeout_seconds"),
+        (["add", "http://localhost/", "--events", "match.begun"], "turn.awaited"),
+        (["remove", "0" * 32], "No endpoint"),
+        (["log", "\0"], "No endpoint"),
+    ],
+)
+def test_a_mistake_is_named_and_stores_nothing(db, arguments, cause):
+    with pytest.raises(CommandError, match=cause):
+        webhooks(*arguments)
+    assert not Endpoint.objects.exists()
+
+
+def test_a_url_is_registered_once(endpoint):
+    with pytest.raises(CommandError, match="already exists"):
+        webhooks("add", endpoint.url)
+
+
+def test_an_endpoint_is_managed_in_the_admin(api, admin_client, receiver):
+    def act(page, action, row):
+        body = {"action": action, "_selected_action": row.id}
+        return admin_client.post(page, body, follow=True).text
+
+    match, players = api.start("caprice")
+    form = {"url": receiver.url, "events": "match.finished", "timeout_seconds": 5, "enabled": "on"}
+    assert "Must look like" in admin_client.post(f"{ENDPOINTS}add/", form | {"url": "x"}).text
+    assert admin_client.post(f"{ENDPOINTS}add/", form).status_code == 302
+    endpoint = Endpoint.objects.get()
+    page = f"{ENDPOINTS}{endpoint.id}/change/"
+    assert endpoint.secret in admin_client.get(page).text
+    assert "HTTP 204" in act(ENDPOINTS, "send_test", endpoint)
+    act(ENDPOINTS, "rotate_secret", endpoint)
+    assert admin_client.post(page, form | {"timeout_seconds": 7}).status_code == 302
+    changed = Endpoint.objects.get()
+    assert (changed.timeout_seconds, changed.old_secret) == (7, endpoint.secret)
+
+    play.resign(match["id"], players[0].id)
+    deliver()
+    delivery = Delivery.objects.get()
+    assert "HTTP 204 (" in admin_client.get(f"{DELIVERIES}{delivery.id}/change/").text
+    assert "Events due again: 1" in act(DELIVERIES, "send_again", delivery)
+    deliver()
+    assert [one.id for one in receiver.received[1:]] == [delivery.id] * 2
+
+    assert (
+        admin_client.post(f"{ENDPOINTS}{endpoint.id}/delete/", {"post": "yes"}).status_code == 302
+    )
+    assert not Endpoint.objects.exists()
+    assert delivery.id not in admin_client.get(DELIVERIES).text
+
+
+def test_staff_need_the_permission_and_viewing_shows_no_secret(client, endpoint):
+    staff = User.objects.create(username="reviewer", is_staff=True)
+    staff.groups.set(staff.groups.model.objects.all())
+    client.force_login(staff)
+    page = f"{ENDPOINTS}{endpoint.id}/change/"
+    assert {client.get(one).status_code for one in (page, f"{ENDPOINTS}add/", DELIVERIES)} == {403}
+
+    staff.user_permissions.add(Permission.objects.get(codename="view_endpoint"))
+    shown = client.get(page).text
+    assert endpoint.id in shown
+    assert endpoint.secret not in shown
