@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from django.http import HttpResponse
 
 from apps.accounts.authentication import Caller
+from apps.core.addresses import network_of
 from apps.core.endpoints import reply
 from apps.core.handoff import Client
 from apps.core.problems import Problem
@@ -23,7 +24,7 @@ class Follower(ABC):
     client: Client
     outcome: asyncio.Future[HttpResponse | None]
 
-    def __init__(self, first: Batch, caller: Caller | None) -> None:
+    def __init__(self, first: Batch, caller: Caller | None, address: str) -> None:
         """`first` is what the view has read. Nothing of it is kept that grows with the match."""
         self.match_id = first.match.id
         self.secret = first.match.secret
@@ -31,6 +32,8 @@ class Follower(ABC):
         self.cursor = min(first.last, self.first_seq)
         self.caller = caller
         self.player_id = caller.id if caller else None
+        self.owner = self.player_id or network_of(address)
+        """Whose limit it counts against."""
 
     async def begin(self, client: Client) -> None:
         self.client = client
@@ -64,8 +67,8 @@ class Follower(ABC):
 
 
 class Stream(Follower):
-    def __init__(self, first: Batch, caller: Caller | None) -> None:
-        super().__init__(first, caller)
+    def __init__(self, first: Batch, caller: Caller | None, address: str) -> None:
+        super().__init__(first, caller, address)
         self.opening = b"retry: %d\n\n%b" % (RETRY_MS, first.events(self.player_id, first.after))
         self._comment_at = 0.0
 
@@ -92,8 +95,10 @@ class Stream(Follower):
 
 
 class Poll(Follower):
-    def __init__(self, first: Batch, caller: Caller | None, request: LogRequest) -> None:
-        super().__init__(first, caller)
+    def __init__(
+        self, first: Batch, caller: Caller | None, address: str, request: LogRequest
+    ) -> None:
+        super().__init__(first, caller, address)
         self._request = request
         self._empty_page = request.page(first, self.player_id)
 

@@ -7,18 +7,15 @@ from functools import partial
 from django.conf import settings
 from django.http import HttpResponse
 
+from apps.core import metrics
 from apps.core.handoff import Client
-from apps.core.problems import Problem, unavailable
-from apps.core.server import open_file_limit
-from apps.live import background, queries, relay
+from apps.core.problems import Problem
+from apps.live import background, limits, queries, relay
 from apps.live.batches import Batch
 from apps.live.followers import Follower, Stream
 from apps.live.rooms import Room
 
 CHECK_SECONDS = 1.5
-MOST_PER_PLAYER = 200
-SHARE_OF_OPEN_FILES = 0.9
-"""Followers leave some sockets free, so that moves can still be made."""
 
 
 class Hub:
@@ -27,7 +24,7 @@ class Hub:
     def __init__(self) -> None:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._rooms: dict[str, Room] = {}
-        self._by_player: dict[str | None, set[Follower]] = {}
+        self._by_owner: dict[str, set[Follower]] = {}
         self._count = 0
         self.streams: set[Stream] = set()
         # A move may land between a view's read and its follower's arrival here. The last second
@@ -38,7 +35,8 @@ class Hub:
     async def follow(self, follower: Follower, client: Client) -> HttpResponse | None:
         if self._loop is None:
             self._start()
-        if refusal := self._refusal(follower.player_id):
+        own_count = len(self._by_owner.get(follower.owner, ()))
+        if refusal := limits.refusal(follower.player_id, own_count, self._count):
             return refusal.response()
         await follower.begin(client)
         room = self._enter(follower)
@@ -62,14 +60,14 @@ class Hub:
 
     def doubt_access(self, player_id: str) -> None:
         """Check the player's tokens now. May be called from any thread."""
-        if self._loop and player_id in self._by_player:
+        if self._loop and player_id in self._by_owner:
             self._loop.call_soon_threadsafe(background.spawn, self._check_access([player_id]))
 
     async def check(self) -> None:
         """Make up for any wake-up that was lost."""
         if not self._rooms:
             return
-        await self._check_access(self._by_player)
+        await self._check_access(self._by_owner)
         with background.failure_tolerated():
             seqs = await background.read(queries.latest_seqs, list(self._rooms))
             for match_id, seq in seqs.items():
@@ -83,22 +81,13 @@ class Hub:
         if settings.SERAI_REDIS_URL:
             background.spawn(relay.listen(self))
 
-    def _refusal(self, player_id: str | None) -> Problem | None:
-        if self._count >= open_file_limit() * SHARE_OF_OPEN_FILES:
-            return unavailable("The server holds as many streams as it can.")
-        is_limited = settings.SERAI_RATE_LIMITS and player_id is not None
-        if is_limited and len(self._by_player.get(player_id, ())) >= MOST_PER_PLAYER:
-            detail = f"You have {MOST_PER_PLAYER} streams and long polls open. Close one first."
-            return Problem("rate_limited", detail, retry_after=5)
-        return None
-
     def _enter(self, follower: Follower) -> Room:
         match_id = follower.match_id
         if match_id not in self._rooms:
             self._rooms[match_id] = Room(match_id, follower.secret)
         room = self._rooms[match_id]
         room.add(follower, self._heard.get(match_id) or self._heard_earlier.get(match_id, 0))
-        self._by_player.setdefault(follower.player_id, set()).add(follower)
+        self._by_owner.setdefault(follower.owner, set()).add(follower)
         self._count += 1
         if isinstance(follower, Stream):
             self.streams.add(follower)
@@ -108,9 +97,9 @@ class Hub:
         room.followers.remove(follower)
         if not room.followers:
             del self._rooms[room.match_id]
-        self._by_player[follower.player_id].remove(follower)
-        if not self._by_player[follower.player_id]:
-            del self._by_player[follower.player_id]
+        self._by_owner[follower.owner].remove(follower)
+        if not self._by_owner[follower.owner]:
+            del self._by_owner[follower.owner]
         self._count -= 1
         self.streams.discard(follower)
 
@@ -124,10 +113,10 @@ class Hub:
         if room := self._rooms.get(batch.match.id):
             room.deliver(batch)
 
-    async def _check_access(self, player_ids: Iterable[str | None]) -> None:
+    async def _check_access(self, owners: Iterable[str]) -> None:
         by_token: dict[str, list[Follower]] = {}
-        for player_id in player_ids:
-            for follower in self._by_player.get(player_id, ()):
+        for owner in owners:
+            for follower in self._by_owner.get(owner, ()):
                 if follower.caller:
                     by_token.setdefault(follower.caller.token_id, []).append(follower)
         with background.failure_tolerated():
@@ -158,3 +147,6 @@ hub = Hub()
 def open_streams() -> int:
     """How many streams this process holds, long polls not counted. Safe from any thread."""
     return len(hub.streams)
+
+
+metrics.add_gauge("serai_open_streams", "Streams that are open.", open_streams)

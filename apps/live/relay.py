@@ -9,7 +9,7 @@ import asyncio
 import logging
 import secrets
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from typing import Any, NamedTuple, Protocol
 
 import redis
@@ -17,9 +17,8 @@ import redis.asyncio
 from django.conf import settings
 from msgspec import Raw, json
 from msgspec.structs import asdict
-from redis.backoff import NoBackoff
-from redis.retry import Retry
 
+from apps.core import shared
 from apps.core.wakeups import breaker
 from apps.engine.codec import RawMove, codec
 from apps.live import background
@@ -29,7 +28,6 @@ from apps.matches.stored import StoredMatch
 
 logger = logging.getLogger(__name__)
 
-PUBLISH_TIMEOUT_SECONDS = 0.5
 PING_SECONDS = 3
 RECONNECT_SECONDS = 1
 
@@ -73,17 +71,7 @@ def publish_lost_access(player_id: str) -> None:
 
 def _publish(subject: str, seq: int, body: bytes) -> None:
     message = b"%b %b %d %b" % (_SENDER, subject.encode(), seq, body)
-    breaker.attempt(partial(_publisher().publish, _channel(), message))
-
-
-@cache
-def _publisher() -> redis.Redis:
-    return redis.Redis.from_url(
-        settings.SERAI_REDIS_URL,
-        socket_timeout=PUBLISH_TIMEOUT_SECONDS,
-        socket_connect_timeout=PUBLISH_TIMEOUT_SECONDS,
-        retry=Retry(NoBackoff(), 0),
-    )
+    breaker.attempt(partial(shared.client().publish, _channel(), message))
 
 
 def _channel() -> str:

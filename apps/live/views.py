@@ -43,7 +43,7 @@ class MoveLog(MatchRoute):
         page = asked.page(batch, player_id)
         if not query.wait or asked.is_answered_by(batch):
             return page
-        poll = Poll(batch, _optional_caller(request), asked)
+        poll = Poll(batch, _optional_caller(request), request.META["REMOTE_ADDR"], asked)
         return Handoff(partial(hub.follow, poll), json.encode(page), JSON)
 
 
@@ -72,7 +72,7 @@ class MatchStream(MatchRoute):
         if last_id == END_ID and match.table.is_over:
             return reply(None, 204)
         batch = Batch.read(match, _cursor(match.table, last_id, query))
-        stream = Stream(batch, caller)
+        stream = Stream(batch, caller, request.META["REMOTE_ADDR"])
         if batch.is_final:
             response = HttpResponse(stream.opening, EVENT_STREAM)
         else:

@@ -1,0 +1,23 @@
+"""How many streams and long polls one process holds, and for whom."""
+
+from django.conf import settings
+
+from apps.core.problems import Problem, unavailable
+from apps.core.server import open_file_limit
+
+MOST_PER_PLAYER = 200
+SHARE_OF_OPEN_FILES = 0.9
+"""Followers leave some sockets free, so that moves can still be made."""
+SHARE_PER_ADDRESS = 0.5
+"""Of that room, for spectators with no token. Many may share an address, but none takes it all."""
+
+
+def refusal(player_id: str | None, own_count: int, total_count: int) -> Problem | None:
+    room = int(open_file_limit() * SHARE_OF_OPEN_FILES)
+    if total_count >= room:
+        return unavailable("The server holds as many streams as it can.")
+    most = MOST_PER_PLAYER if player_id else int(room * SHARE_PER_ADDRESS)
+    if settings.SERAI_RATE_LIMITS and own_count >= most:
+        detail = f"You have {most} streams and long polls open. Close one first."
+        return Problem("rate_limited", detail, retry_after=5)
+    return None
