@@ -1,5 +1,6 @@
 """Reads and writes matches. The project's only handwritten SQL is here."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from datetime import datetime
@@ -7,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from django.db import connection, transaction
-from msgspec import Raw, json
+from msgspec import DecodeError, Raw, json
 
 from apps.core.problems import Problem
 from apps.core.sql import PreparedQuery, prepared_cursor
@@ -21,6 +22,8 @@ from apps.engine.times import timestamp, to_datetime
 from apps.matches.catalogue import rules_of
 from apps.matches.models import Match, Move, Seat
 from apps.matches.stored import StoredMatch
+
+logger = logging.getLogger(__name__)
 
 _READ = (
     *("id", "game", "rules_version", "secret", "visibility", "invite_code", "invited"),
@@ -42,10 +45,17 @@ def load(match_id: str) -> StoredMatch:
 
 
 def load_many(match_ids: Sequence[str]) -> list[StoredMatch]:
+    """A match that cannot be read is left out, so that it spoils no list of others."""
     rows: dict[str, list[Sequence[Any]]] = {match_id: [] for match_id in match_ids}
     for row in Match.objects.filter(id__in=match_ids).values_list(*_READ):
         rows[row[0]].append(row)
-    return [_assemble(found) for found in rows.values() if found]
+    matches = []
+    for found in filter(None, rows.values()):
+        try:
+            matches.append(_assemble(found))
+        except (DecodeError, KeyError) as error:
+            logger.error("Match %s cannot be read: %s", found[0][0], type(error).__name__)
+    return matches
 
 
 def _assemble(rows: Sequence[Sequence[Any]]) -> StoredMatch:
