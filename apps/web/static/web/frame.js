@@ -17,18 +17,19 @@ export function startFrame() {
 
   function draw() {
     const player = me();
-    const screen = location.hash.split(/[/?]/)[1] ?? "";
+    const name = player?.name ?? "Sign in";
+    const address = `${location.hash.replace(/^#\/?|\?.*/g, "")}/`;
     /**
-     * @param {string} name
+     * @param {string} to
      * @param {(string | HTMLElement | false)[]} label
      */
-    const link = (name, ...label) =>
-      html("a", { href: `#/${name}`, "aria-current": name === screen && "page" }, label);
-    fill([player, screen, awaited], () => [
+    const link = (to, ...label) =>
+      html("a", { href: `#/${to}`, "aria-current": address.startsWith(`${to}/`) && "page" }, label);
+    fill([player, address, awaited], () => [
       link("", "Play", awaited > 0 && badge(awaited)),
       link("tables", "Tables"),
       link("leaderboards", "Leaders"),
-      link("account", html("span", { class: "own-name" }, player?.name ?? "Sign in")),
+      link(player ? `players/${player.id}` : "account", html("span", { class: "own-name" }, name)),
     ]);
   }
 

@@ -8,9 +8,10 @@ import { send } from "./api.js";
 import { clock } from "./clocks.js";
 import { emblem } from "./games.js";
 import { matchLink } from "./seating.js";
+import { me } from "./session.js";
 import { repeat } from "./time.js";
 import { action, hint, slot } from "./widgets.js";
-import { counted, day, inWords, settingsOf } from "./wording.js";
+import { counted, day, inWords, place, settingsOf } from "./wording.js";
 
 const REFRESH_MS = 5000;
 
@@ -25,9 +26,10 @@ export async function liveList({ title, empty, load }, games, signal) {
   const element = html("section", { class: "stack" }, html("h2", {}, title), body);
   const fill = slot(body);
   const refresh = async () => {
-    const rows = matchRows(await load(), games);
+    const matches = await load();
+    const rows = matchRows(matches, games);
     element.hidden = rows.length === 0 && !empty;
-    const facts = rows.map((row) => row.outerHTML);
+    const facts = matches.map((match) => ({ ...match, now: null }));
     fill(facts, () => [rows.length ? html("ul", { class: "matches" }, rows) : hint(empty)]);
   };
   await refresh();
@@ -57,23 +59,26 @@ export function showMore(page, append) {
 /**
  * @param {readonly Summary[]} matches
  * @param {Game[]} games
+ * @param {string} [subject] The player whose matches these are, if not the viewer.
  */
-export function matchRows(matches, games) {
+export function matchRows(matches, games, subject = me()?.id) {
   return matches.flatMap((match) => {
     const game = games.find(({ slug }) => slug === match.game);
-    return game ? [matchRow(match, game)] : [];
+    return game ? [matchRow(match, game, subject)] : [];
   });
 }
 
 /**
  * @param {Summary} match
  * @param {Game} game
+ * @param {string | undefined} subject
  */
-function matchRow(match, game) {
-  const names = seatNames(match);
-  const others = names.filter((_, seat) => seat !== match.you?.seat);
+function matchRow(match, game, subject) {
+  const own = match.seats.find(({ player }) => player && player.id === subject)?.seat;
+  const others = seatNames(match).filter((_, seat) => seat !== own);
   const company = others.length > 0 && ` with ${inWords(others)}`;
   const prompt = match.you?.prompt;
+  const detail = prompt ? clock(prompt.deadline) : news(match, game, own);
   const link = html(
     "a",
     { href: matchLink(match), class: prompt && "awaited" },
@@ -82,7 +87,7 @@ function matchRow(match, game) {
       "span",
       { class: "about" },
       html("span", { class: "clamped" }, html("strong", {}, game.name), company),
-      html("span", { class: "hint clamped" }, prompt ? clock(prompt.deadline) : news(match, game)),
+      html("span", { class: "hint clamped" }, detail),
     ),
     html("span", { class: "verb" }, verb(match)),
   );
@@ -92,12 +97,17 @@ function matchRow(match, game) {
 /**
  * @param {Summary} match
  * @param {Game} game
+ * @param {number | undefined} own
  */
-function news(match, game) {
+function news(match, game, own) {
   const { result, status, seats, seat_count, finished_at } = match;
   if (result && finished_at) {
     const voided = result.voided ? " Voided." : "";
-    return `${day(finished_at)} · ${tellResult(result, seatNames(match))}${voided}`;
+    const standing = result.standings.find(({ seat }) => seat === own);
+    const outcome = standing
+      ? `${place(standing.rank)} of ${seats.length}, with ${standing.score} ${game.play.scoreUnit}.`
+      : tellResult(result, seatNames(match));
+    return `${day(finished_at)} · ${outcome}${voided}`;
   }
   const free = status === "open" ? `${counted(seat_count - seats.length, "seat")} free · ` : "";
   return free + settingsOf(match, game);

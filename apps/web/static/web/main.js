@@ -4,9 +4,15 @@ import { link } from "./api.js";
 import { startFrame } from "./frame.js";
 import { notify, startNotices } from "./notices.js";
 import { redraw, startRouter } from "./router.js";
+import { accountScreen } from "./screens/account.js";
 import { gameScreen } from "./screens/game.js";
 import { homeScreen } from "./screens/home.js";
+import { joinScreen } from "./screens/join.js";
+import { leaderboardScreen } from "./screens/leaderboards.js";
 import { matchScreen } from "./screens/match.js";
+import { playerScreen } from "./screens/player.js";
+import { replayScreen } from "./screens/replay.js";
+import { tablesScreen } from "./screens/tables.js";
 import { notePlayer } from "./session.js";
 import { onChangeElsewhere } from "./storage.js";
 
@@ -14,8 +20,14 @@ startNotices();
 startFrame();
 startRouter({
   "": homeScreen,
+  account: accountScreen,
   games: gameScreen,
+  join: joinScreen,
+  leaderboards: leaderboardScreen,
   matches: matchScreen,
+  players: playerScreen,
+  replays: replayScreen,
+  tables: tablesScreen,
 });
 
 link.addEventListener("signed-out", () => {

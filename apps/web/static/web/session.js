@@ -56,4 +56,9 @@ export async function ensurePlayer(name) {
   await arriving;
 }
 
+/** @param {string} name */
+export async function rename(name) {
+  notePlayer(await write("patch", "/me", {}, { name }));
+}
+
 link.addEventListener("signed-out", () => notePlayer(null));

@@ -114,6 +114,11 @@ export function card(title, ...children) {
   return html("section", { class: "card stack" }, html("h2", {}, title), ...children);
 }
 
+/** @param {{id: string, name: string | null}} player */
+export function playerLink({ id, name }) {
+  return html("a", { href: `#/players/${id}` }, name);
+}
+
 /** @param {(Child | Child[])[]} children */
 export function hint(...children) {
   return html("p", { class: "hint" }, ...children);

@@ -48,6 +48,11 @@ export function timeLeft(milliseconds) {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
+/** @param {{rating: number | null, provisional: boolean}} skill */
+export function ratingText({ rating, provisional }) {
+  return rating === null ? "–" : `${rating}${provisional ? "?" : ""}`;
+}
+
 /** @param {string} moment */
 export function day(moment) {
   return new Date(moment).toLocaleDateString("en-GB", { dateStyle: "medium" });

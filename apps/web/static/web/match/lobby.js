@@ -10,7 +10,7 @@ import { emblem } from "../games.js";
 import { notify } from "../notices.js";
 import { go } from "../router.js";
 import { BOT_LEVELS, playBots, sitDown } from "../seating.js";
-import { notePlayer } from "../session.js";
+import { rename } from "../session.js";
 import { action, ask, card, hint, labelled, nameField, slot } from "../widgets.js";
 import { counted, settingsOf } from "../wording.js";
 import { rulesButton } from "./layout.js";
@@ -131,7 +131,7 @@ function askForName(feed) {
   const { you, seats } = feed.match;
   /** @param {Record<string, string>} values */
   const onSubmit = async ({ name }) => {
-    notePlayer(await write("patch", "/me", {}, { name }));
+    await rename(name);
     await feed.refresh();
   };
   const name = nameField("Name", { value: you && seats[you.seat].player?.name, required: true });

@@ -6,7 +6,7 @@
 import { html } from "/static/matches/dom.js";
 import { seatNames } from "/static/matches/story.js";
 import { clock } from "../clocks.js";
-import { card, slot } from "../widgets.js";
+import { card, playerLink, slot } from "../widgets.js";
 import { deadlineOf } from "./status.js";
 
 export function createSeats() {
@@ -33,7 +33,7 @@ export function seatRow(match, seat, notes) {
     html(
       "span",
       { class: "who" },
-      player?.name ? html("a", { href: `#/players/${player.id}` }, name) : html("span", {}, name),
+      player?.name ? playerLink({ ...player, name }) : html("span", {}, name),
       seat === match.you?.seat && html("span", { class: "tag" }, "you"),
     ),
     html("span", { class: "notes" }, notes),

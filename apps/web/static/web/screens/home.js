@@ -18,7 +18,7 @@ export async function homeScreen({ signal }) {
   const own = me() ? await ownLists(games, signal) : [];
   const element = html(
     "div",
-    { class: "home stack" },
+    { class: "sections" },
     html(
       "div",
       { class: "welcome" },

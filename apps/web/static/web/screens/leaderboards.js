@@ -1,0 +1,93 @@
+// Each game's best players, of all time or of a season.
+
+/** @import { Schemas, Screen, Visit } from "../contract.js" */
+
+import { html } from "/static/matches/dom.js";
+import { get, Refusal } from "../api.js";
+import { listGames } from "../games.js";
+import { showMore } from "../lists.js";
+import { me } from "../session.js";
+import { figures, hint, playerLink, tabs } from "../widgets.js";
+import { ratingText } from "../wording.js";
+
+const PERIODS = { all: "All time", month: "This month", week: "This week" };
+const HEADINGS = ["Rank", "Player", "Rating", "Won"];
+
+/**
+ * @param {Visit} visit
+ * @returns {Promise<Screen>}
+ */
+export async function leaderboardScreen({ path, query, signal }) {
+  const games = await listGames();
+  const game = path[0] || games[0].slug;
+  const period = query.get("period") ?? "all";
+  const page = await get("/leaderboards/{game}", { game, period }, signal);
+  const own = page.next && (await ownRow(game, period, signal));
+  const body = html("tbody", {}, page.results.map(row));
+  const isFarDown = own && !page.results.some(({ player }) => player.id === own.player.id);
+  const board = [
+    isFarDown && figures("Your place", HEADINGS, html("tbody", {}, row(own))),
+    figures("Leaders", HEADINGS, body),
+    showMore(page, (rows) => body.append(...rows.map(row))),
+    hint("A newcomer starts at 1000. A rating marked ? rests on fewer than ten matches."),
+  ];
+  const empty = hint("Nobody is ranked yet. Finish a rated match against people to be the first.");
+  const element = html(
+    "div",
+    { class: "narrow stack leaders" },
+    html("h1", {}, "Leaders"),
+    tabs(
+      "Game",
+      games.map(({ slug, name }) => ({ label: name, ...link(slug, period) })),
+    ),
+    tabs(
+      "Period",
+      Object.entries(PERIODS).map(([name, label]) => ({ label, ...link(game, name) })),
+    ),
+    html("div", { class: "card stack" }, page.results.length > 0 ? board : empty),
+  );
+  return { title: "Leaders", element };
+
+  /**
+   * @param {string} slug
+   * @param {string} season
+   */
+  function link(slug, season) {
+    const current = slug === game && season === period;
+    return { href: `#/leaderboards/${slug}?period=${season}`, current };
+  }
+}
+
+/**
+ * The player's own row, if they are listed.
+ * @param {string} game
+ * @param {string} period
+ * @param {AbortSignal} signal
+ */
+async function ownRow(game, period, signal) {
+  const player_id = me()?.id;
+  if (!player_id) return undefined;
+  const stats = await get("/players/{player_id}/stats", { player_id }, signal);
+  if (!stats.results.find((each) => each.game === game)?.rank) return undefined;
+  try {
+    const near = { game, period, around: player_id, limit: 1 };
+    return (await get("/leaderboards/{game}", near, signal)).results[0];
+  } catch (error) {
+    if (error instanceof Refusal && error.problem.code === "not_found") return undefined;
+    throw error;
+  }
+}
+
+/** @param {Schemas["LeaderboardRow"]} entry */
+function row(entry) {
+  const isOwn = entry.player.id === me()?.id;
+  const you = isOwn && html("span", { class: "tag" }, "you");
+  return html(
+    "tr",
+    { "aria-current": isOwn && "true" },
+    html("td", {}, entry.rank),
+    html("th", { scope: "row" }, html("span", { class: "who" }, playerLink(entry.player), you)),
+    html("td", {}, html("strong", {}, ratingText(entry))),
+    html("td", {}, `${entry.won}/${entry.played}`),
+  );
+}
