@@ -1,21 +1,24 @@
 // What the controls say: what to do now, and what it will lead to.
 
 /** @import { Choices } from "./choices.js" */
+/** @import { Match } from "./types.js" */
 
 import { nextPart } from "./draft.js";
 import { progress, score } from "./stacks.js";
-import { kindName, letter, points } from "./words.js";
+import { kindName, letter, points, TIE_RULE } from "./words.js";
 
-const AIM = "A block scores if it matches your tile at the same height.";
+const AIM = "A block scores if it matches your secret tile at the same height, on the left.";
 
 /**
  * @param {Choices} choices
  * @returns {[heading: string, detail: string]}
  */
 export function advise(choices) {
-  const { you, state } = choices.scene.match;
-  if (state.phase === "over") return ["", "Tap a row to lay those tiles beside the stacks."];
-  if (!you) return ["", "Each player scores for blocks that match their tile at the same height."];
+  const { you, state, seats } = choices.scene.match;
+  if (state.phase === "over") return adviseAtEnd(choices.scene.match);
+  if (!you || seats[you.seat].forfeited) {
+    return ["", "Each player scores for blocks that match their tile at the same height."];
+  }
   if (choices.liftedTile !== undefined) {
     return ["Tap another tile to swap them", "Only you can see your tiles and their order."];
   }
@@ -38,9 +41,9 @@ function advisePlacing({ draft, stacks, order, offers, scene }) {
   const outcome = `You will have ${points(score(stacks, order))}${done ? ", and building ends" : ""}.`;
   switch (nextPart(draft)) {
     case "block":
-      return ["Choose a block", AIM];
+      return ["Choose one of the four blocks", AIM];
     case "spot":
-      return [`Tap a lit arch to place it`, AIM];
+      return ["Tap a lit arch to place it", AIM];
     case "from":
       return offers.length > 0
         ? ["Confirm, or shift a block marked ↑", outcome]
@@ -63,6 +66,19 @@ function adviseArranging({ stacks, order, missed }) {
   const verdict = missed > 0 ? `The best order earns ${missed} more.` : "No order earns more.";
   return [
     `This order earns ${points(score(stacks, order))}`,
-    `${verdict} Tap two tiles to swap them.`,
+    `${verdict} Seal it, or tap two tiles to swap them.`,
   ];
+}
+
+/**
+ * @param {Match} match
+ * @returns {[string, string]}
+ */
+function adviseAtEnd({ state: { scores }, result }) {
+  const invitation = "Tap a row to lay those tiles beside the stacks.";
+  if (result && result.reason !== "completed") {
+    return ["", `The match ended early, so each best order counts. ${invitation}`];
+  }
+  const tied = scores && new Set(scores).size < scores.length;
+  return ["", tied ? `${TIE_RULE} ${invitation}` : invitation];
 }

@@ -3,7 +3,7 @@
 /** @import { Picture, Scene } from "./types.js" */
 
 import { svg } from "/static/matches/dom.js";
-import { bottom, centre, RACK, scoreBox, seatBox, WIDTH } from "./layout.js";
+import { bottom, scoreBox, seatBox, WIDTH } from "./layout.js";
 import { drawScores, drawSeats, drawSupply } from "./panels.js";
 import { orderOf, pictureOf } from "./picture.js";
 import { KINDS, progress, score, stackPoints } from "./stacks.js";
@@ -22,7 +22,6 @@ export function drawBoard(scene, picture = pictureOf(scene)) {
   const building = state.phase === "building";
   const over = state.phase === "over";
   const last = over ? scoreBox(seats.length - 1) : seatBox(0, seats.length, building);
-  const { shown, stacks } = picture;
   return svg(
     "svg",
     {
@@ -31,10 +30,9 @@ export function drawBoard(scene, picture = pictureOf(scene)) {
       role: "img",
       "aria-label": describe(scene, picture),
     },
-    drawStage(picture, "tiles"),
+    drawStage(picture),
     drawText({ x: 10, y: 19 }, "caption", owner(scene, picture)),
     drawText({ x: WIDTH - 10, y: 19 }, "small ended", stage(scene, picture)),
-    shown && drawText({ x: centre(RACK).x, y: 51 }, "total", score(stacks, shown.order)),
     building && drawSupply(picture),
     over ? drawScores(scene, picture) : drawSeats(scene, picture),
   );

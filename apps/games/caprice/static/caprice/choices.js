@@ -73,6 +73,12 @@ export class Choices {
     return stacksAfter(this.scene.match.state.stacks, this.draft);
   }
 
+  /** The blocks that the draft has put down. */
+  get laid() {
+    const { you, state } = this.scene.match;
+    return you ? stepsOfDraft(state.stacks, this.draft, you.seat) : [];
+  }
+
   get order() {
     return this.#orderFor(this.stacks);
   }
@@ -113,14 +119,15 @@ export class Choices {
     if (!match.you || match.state.arrangements[match.you.seat]) return picture;
     const { seat } = match.you;
     const { block, spot, from, to } = this.draft;
-    const { supply, steps } = picture;
+    const { supply, steps, frozen } = picture;
     const placed = block && spot !== undefined;
     return {
       ...picture,
       stacks: this.stacks,
       supply: placed ? { ...supply, [block]: supply[block] - 1 } : supply,
       shown: picture.shown && { seat, order: this.order },
-      steps: placed ? stepsOfDraft(match.state.stacks, this.draft, seat) : block ? [] : steps,
+      steps: block ? this.laid : steps,
+      frozen: frozen && [spot, to].includes(frozen.spot) ? null : frozen,
       offers: this.offers,
       chosenKind: block,
       liftedSpot: to === undefined ? from : undefined,

@@ -7,7 +7,7 @@ import { at, drawBadge, drawBlock, drawTile } from "./pieces.js";
 import { KINDS, stackPoints } from "./stacks.js";
 import { drawEarned } from "./stage.js";
 import { drawText } from "./text.js";
-import { kindName } from "./words.js";
+import { kindName, TIE_RULE } from "./words.js";
 
 const [LR, DR, LB, DB] = KINDS;
 
@@ -41,7 +41,7 @@ export function drawRules() {
       "ul",
       "1 for each block that matches your tile at the same height. These show a tick.",
       "1 more for a perfect stack, where all four match.",
-      "Most points wins. A tie goes to whoever came later in the turn order.",
+      `Most points wins. ${TIE_RULE}`,
     ),
     drawExample(),
   );
@@ -58,7 +58,9 @@ export function drawEmblem() {
     { viewBox: "-90 -126 180 156", "aria-hidden": "true" },
     svg("rect", { class: "caprice-floor", x: -86, y: 23, width: 172, height: 7, rx: 3 }),
     stacks.flatMap((stack, spot) =>
-      stack.map((kind, level) => at({ x: (spot - 1) * 54, y: -47 * level }, drawBlock(kind))),
+      stack.map((kind, level) =>
+        at({ x: (spot - 1) * 54, y: -47 * level - 4 }, drawBlock(kind, { standing: true })),
+      ),
     ),
   );
 }

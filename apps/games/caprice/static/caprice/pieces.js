@@ -5,19 +5,23 @@
 import { svg } from "/static/matches/dom.js";
 
 const ROUND = {
-  body: "M-10-23.5H10C27-15 27 15 10 23.5H-10C-27 15-27-15-10-23.5Z",
-  shade: "M10-23.5C27-15 27 15 10 23.5H-10Q-14 21.5-17 17C4 21 20 4 10-23.5Z",
-  shine: "M-16-3Q-15-13-7-17",
+  body: "M-7-21H7A22 21.6 0 0 1 7 20H-7A22 21.6 0 0 1-7-21Z",
+  shade: "M11-19.4A22 21.6 0 0 1 7 20H-7A22 21.6 0 0 1-18 11.5C0 20 20 4 11-19.4Z",
+  shine: "M-15.5-3Q-14.5-12-6-15",
 };
-const RIDGE = 47 / 3;
+const RIDGES = [-14.2, -0.5, 13.2];
 const BUMPY = {
-  body: `M-12-23.5H12${`l10 ${RIDGE / 2}l-10 ${RIDGE / 2}`.repeat(3)}H-12${`l-10 ${-RIDGE / 2}l10 ${-RIDGE / 2}`.repeat(3)}Z`,
-  shade: [-RIDGE, 0, RIDGE].map((y) => `M-22 ${y}H22l-10 ${RIDGE / 2}H-12Z`).join(""),
-  shine: [-RIDGE, 0, RIDGE].map((y) => `M-13 ${y - 3}h9`).join(""),
+  body: `M-13-21H13${"c11 2 11 11.7 0 13.67".repeat(3)}H-13${"c-11-2-11-11.7 0-13.67".repeat(3)}Z`,
+  shade: RIDGES.map(
+    (y) => `M-21 ${y + 1}Q0 ${y + 4} 21 ${y + 1}q-1.5 4.7-8 5.8H-13q-6.5-1.1-8-5.8Z`,
+  ).join(""),
+  shine: RIDGES.map((y) => `M-14 ${y - 2.5}h8`).join(""),
 };
+/** A narrow foot keeps two blocks of one kind apart. */
+const FOOT = { x: -12, y: 18, width: 24, height: 8.5, rx: 2 };
 const GLYPHS = {
   tick: "M-3.5 0l2.5 3l4.5-5.5",
-  lock: "M-3-.5h6v4h-6zM0 0v3M-2-.5v-1.7a2 2 0 0 1 4 0v1.7",
+  lock: "M-2.8 0h5.6v3.2h-5.6zM-2 1.6h4M-2 0v-2.2a2 2 0 0 1 4 0V0",
   lift: "M0 4V-4M-3.5-.5L0-4l3.5 3.5",
 };
 const STAR =
@@ -32,11 +36,12 @@ export function at({ x, y, scale = 1 }, ...children) {
 }
 
 /** @param {Kind} kind */
-export function drawBlock(kind) {
+export function drawBlock(kind, { standing = false } = {}) {
   const { body, shade, shine } = kind.endsWith("round") ? ROUND : BUMPY;
   return svg(
     "g",
     { class: `caprice-block caprice-${kind}` },
+    standing && svg("rect", { class: "caprice-foot", ...FOOT }),
     svg("path", { class: "caprice-body", d: body }),
     svg("path", { class: "caprice-shade", d: shade }),
     svg("path", { class: "caprice-shine", d: shine }),

@@ -35,7 +35,7 @@ export const options = [
 
 /** @param {Match} match */
 export function describePrompt({ you }) {
-  return you?.prompt?.move === "arrangement" ? "Put your tiles in order" : "Place a block";
+  return you?.prompt?.move === "arrangement" ? "Order your tiles" : "Place a block";
 }
 
 /**
@@ -79,13 +79,10 @@ export function createPlay(table) {
 
   /** @param {(choices: Choices) => void} change */
   function act(change) {
-    const before = choices.picture.steps.at(-1);
-    const placed = choices.draft.spot !== undefined;
+    const laid = choices.laid.length;
     choices.complaint = "";
     change(choices);
-    const { spot, to } = choices.draft;
-    const landed = placed ? to !== undefined && !before?.from : spot !== undefined;
-    draw(landed ? 1 : 0);
+    draw(choices.laid.length > laid ? 1 : 0);
   }
 
   /** @param {number} moving */
@@ -118,11 +115,10 @@ export function createPlay(table) {
     element,
     update(scene, canMove) {
       choices ??= new Choices(scene);
-      const previewed = choices.draft.spot !== undefined && scene.log.at(-1)?.by === "player";
+      const last = scene.log.at(-1);
+      const previewed = last?.by === "player" && last.seat === choices.laid[0]?.seat;
       choices.see(scene, canMove);
-      draw(
-        previewed && scene.log.at(-1)?.seat === scene.match.you?.seat ? 0 : choices.picture.moving,
-      );
+      draw(previewed ? 0 : choices.picture.moving);
     },
   };
 }

@@ -16,7 +16,7 @@ import {
   WIDTH,
 } from "./layout.js";
 import { at, drawBadge, drawBlock, drawStar, drawTile } from "./pieces.js";
-import { hasBonus, LEVELS, SPOTS, stackPoints } from "./stacks.js";
+import { hasBonus, LEVELS, SPOTS, score, stackPoints } from "./stacks.js";
 import { drawText } from "./text.js";
 import { letter } from "./words.js";
 
@@ -24,31 +24,32 @@ const ARCH = `M-23.5 ${FLOOR}V${ARCH_TOP + 28}c0-17 16-19 23.5-28c7.5 9 23.5 11 
 const FRAME = { x: -24, y: -24, width: 48, height: 48, rx: 8 };
 const HEAD = ARCH_TOP + 19;
 
-/**
- * @param {Picture} picture
- * @param {string} rackLabel
- */
-export function drawStage(picture, rackLabel) {
+/** @param {Picture} picture */
+export function drawStage(picture) {
   const { stacks, shown, frozen, steps, offers = [] } = picture;
   const lastShift = steps.at(-1)?.from ? steps.at(-1) : undefined;
   return svg(
     "g",
     {},
     svg("rect", { class: "caprice-wall", width: WIDTH, height: STAGE_HEIGHT, rx: 12 }),
+    svg("path", { class: "caprice-frieze", d: `M0 ${ARCH_TOP - 3}H${WIDTH}v40H0Z` }),
+    SPOTS.map((spot) => at({ x: spotBox(spot).x, y: ARCH_TOP + 5, scale: 0.42 }, drawStar())),
     SPOTS.map((spot) => drawArch(spot, picture)),
     svg("path", {
       class: "caprice-floor",
       d: `M0 ${FLOOR}H${WIDTH}V${STAGE_HEIGHT - 12}q0 12-12 12H12q-12 0-12-12Z`,
     }),
     SPOTS.map((spot) => drawText({ x: middle(spot), y: FLOOR + 16 }, "letter", letter(spot))),
-    drawText({ x: centre(RACK).x, y: FLOOR + 15 }, "letter small", rackLabel),
+    drawText({ x: centre(RACK).x, y: FLOOR + 15 }, "letter small", "tiles"),
     drawRack(picture),
     steps.map((step) => inCell(step, svg("rect", { ...FRAME, ...seatMark("step", step.seat) }))),
     offers.map(drawOffer),
     stacks.flatMap((stack, spot) => stack.map((_, level) => drawStacked({ spot, level }, picture))),
     lastShift?.from && drawArrow(lastShift.from, lastShift),
-    frozen && inCell(frozen, at({ x: -15, y: -15 }, drawBadge("lock"))),
+    frozen && inCell(frozen, at({ x: -15, y: 15 }, drawBadge("lock"))),
     shown && stacks.map((stack, spot) => drawPoints(spot, stack, shown.order)),
+    shown &&
+      drawText({ x: centre(RACK).x, y: HEAD + 3 }, "total inlaid", score(stacks, shown.order)),
   );
 }
 
@@ -67,7 +68,7 @@ function middle(spot) {
 
 /**
  * @param {Cell} cell
- * @param {(Node | false | undefined)[]} children
+ * @param {(Node | false | null)[]} children
  */
 function inCell(cell, ...children) {
   return at(centre(cellBox(cell)), ...children);
@@ -112,8 +113,9 @@ function drawOffer({ block, gain, ...cell }) {
   if (!block) return null;
   return inCell(
     cell,
-    svg("g", { class: "caprice-ghost" }, drawBlock(block)),
-    drawText({ x: 0, y: 5 }, "gain", gain ? `${gain > 0 ? "+" : "−"}${Math.abs(gain)}` : ""),
+    svg("rect", { class: "caprice-slot", x: -19, y: -21, width: 38, height: 41, rx: 8 }),
+    at({ x: 0, y: gain ? -8 : 0, scale: 0.42 }, drawBlock(block)),
+    gain ? drawText({ x: 0, y: 16 }, "gain", gain > 0 ? `+${gain}` : `−${-gain}`) : null,
   );
 }
 
@@ -128,7 +130,7 @@ function drawStacked(cell, { stacks, shown, steps, moving, offers, liftedSpot })
   const piece = svg(
     "g",
     { class: lifted ? "caprice-stacked caprice-lifted" : "caprice-stacked" },
-    drawBlock(kind),
+    at({ x: 0, y: -2.5 }, drawBlock(kind, { standing: !lifted })),
     kind === shown?.order[cell.level] && at({ x: 15, y: 15 }, drawBadge("tick")),
     offers?.some(here) && at({ x: 0, y: -20 }, drawBadge("lift")),
   );

@@ -5,6 +5,8 @@
 
 import { hasBonus } from "./stacks.js";
 
+export const TIE_RULE = "A tie goes to whoever came later in the turn order.";
+
 /** @param {Kind} kind */
 export function kindName(kind) {
   return kind.replace("_", " ");
@@ -39,19 +41,20 @@ export function eventsOf(entry) {
  */
 export function narrate(entry, names) {
   const events = eventsOf(entry);
-  const sentences = events.flatMap((event) => tellEvent(event, names) ?? []);
+  const sentences = events.flatMap((event) => tellEvent(event, names, events) ?? []);
   const scores = events.flatMap((event) =>
     event.type === "arrangement_scored" ? event.score : [],
   );
   const tied = scores.filter((score) => score === Math.max(...scores)).length > 1;
-  return tied ? [...sentences, "A tie goes to whoever came later in the turn order."] : sentences;
+  return tied ? [...sentences, TIE_RULE] : sentences;
 }
 
 /**
  * @param {KnownEvent} event
  * @param {Names} names
+ * @param {KnownEvent[]} events All that the entry holds: a placing and its shift make one sentence.
  */
-function tellEvent(event, names) {
+function tellEvent(event, names, events) {
   const name = "seat" in event ? names[event.seat] : "";
   switch (event.type) {
     case "tiles_dealt":
@@ -60,11 +63,12 @@ function tellEvent(event, names) {
         : `${name} drew four secret tiles.`;
     case "first_builder_drawn":
       return `${name} builds first.`;
-    case "block_placed":
-      return `${name} placed a ${kindName(event.block)} block on ${letter(event.spot)}.`;
-    case "block_shifted": {
-      const way = `from ${letter(event.from_spot)} to ${letter(event.to_spot)}`;
-      return `${name} shifted a ${kindName(event.block)} block ${way}.`;
+    case "block_placed": {
+      const placed = `${name} placed a ${kindName(event.block)} block on ${letter(event.spot)}`;
+      const shift = events.find((each) => each.type === "block_shifted");
+      if (!shift) return `${placed}.`;
+      const way = `from ${letter(shift.from_spot)} to ${letter(shift.to_spot)}`;
+      return `${placed}, and shifted a ${kindName(shift.block)} one ${way}.`;
     }
     case "building_ended":
       return `Building ended with ${event.blocks} blocks and ${event.full_stacks} full stacks.`;
