@@ -65,7 +65,8 @@ function adviseOnAim({ match: { state } }, you, aim, missing) {
   const squares = state.squares.map((square, seat) => square + worth(heldBy(pawns, seat)));
   const best = Math.max(...squares);
   if (best < FINISH_SQUARE) return `${take}, end the round and move to square ${squares[you]}.`;
-  if (squares[you] < best) return `${take}, but that would lose the match. Steal first!`;
+  if (squares[you] < best)
+    return `The last pawn would end the match, and you would lose. Steal one first!`;
   const shared = squares.filter((square) => square === best).length > 1;
   return `${take} and ${shared ? "share the win" : "win the match"}!`;
 }

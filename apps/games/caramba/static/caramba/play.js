@@ -34,7 +34,7 @@ export const options = [
 
 /** @param {Match} match */
 export function describePrompt({ state, you }) {
-  return you && state.must_roll_all[you.seat] ? "Roll all five dice" : "Keep some dice and roll";
+  return you && state.must_roll_all[you.seat] ? "Roll the dice" : "Keep and roll";
 }
 
 /**
