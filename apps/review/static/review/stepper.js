@@ -33,7 +33,7 @@ const buttons = [...root.querySelectorAll("button")];
 const asked = new URLSearchParams(location.search);
 const reported = Number(root.dataset.reported);
 /** @type {Board | null} */
-const board = root.dataset.board ? await import(root.dataset.board) : null;
+const board = root.dataset.board ? await import(root.dataset.board).catch(() => null) : null;
 
 /** @type {Reel | undefined} */
 let reel;
@@ -99,7 +99,8 @@ function drawPosition(reel) {
   part(".told").replaceChildren(...drawEntry(reel, reel.log[seq - 1], board, labels));
   const match = reel.views[seq];
   const log = reel.log.slice(0, seq);
-  const blank = match ? "This game has no drawn board." : "The match has not begun.";
+  const noBoard = root.dataset.board ? "The board could not be loaded." : "This game has no board.";
+  const blank = match ? noBoard : "The match has not begun.";
   part(".picture").replaceChildren(
     match && board
       ? board.drawBoard({ match, names: seatNames(reel), log, fresh: 0 })
@@ -114,7 +115,7 @@ function markInList() {
   // Not scrollIntoView, which would move the page too.
   const top = link.offsetTop - list.scrollTop;
   if (top < 0 || top + link.offsetHeight > list.clientHeight) {
-    list.scrollTop = link.offsetTop - (list.clientHeight - link.offsetHeight) / 2;
+    list.scrollTop = link.offsetTop - Math.max(0, list.clientHeight - link.offsetHeight) / 2;
   }
 }
 
@@ -122,7 +123,8 @@ function markInList() {
 function addressOf(move) {
   const query = new URLSearchParams(asked);
   query.set("move", String(move));
-  query.set("as", pointOfView.value);
+  if (pointOfView.selectedIndex > 0) query.set("as", pointOfView.value);
+  else query.delete("as");
   return `?${query}`;
 }
 

@@ -35,5 +35,5 @@ export function drawEntry(reel, entry, board, { number, isReported }) {
     isReported && html("span", { class: "badge alarm" }, "Reported"),
     html("time", { class: "quiet", datetime: entry.at, title: entry.at }, reel.took[entry.seq - 1]),
   );
-  return [byline, html("p", { class: "name" }, tell(entry, names, board ?? PLAIN).join(" "))];
+  return [byline, html("p", { class: "typed" }, tell(entry, names, board ?? PLAIN).join("\n"))];
 }
