@@ -21,10 +21,10 @@ import { DESERT_HEIGHT, layRoad, stand, WIDTH } from "./road.js";
 import { ordinal } from "./words.js";
 
 const STARS = [
-  [206, 24],
-  [218, 7],
-  [283, 12],
-  [312, 25],
+  [196, 7],
+  [243, 8],
+  [281, 6],
+  [322, 24],
   [338, 8],
   [349, 30],
 ];
@@ -35,9 +35,9 @@ const STARS = [
  */
 function drawLandscape(title, stage, height = DESERT_HEIGHT) {
   const sun = [
-    [236, 33],
-    [258, 19],
-    [280, 32],
+    [222, 20],
+    [262, 17],
+    [298, 22],
   ][stage - 1];
   return [
     box("sky", 0, 0, WIDTH, 70),
@@ -103,8 +103,10 @@ export function drawDesert({ match }, { stage: number, round, positions }, lit =
   const road = layRoad(stage.length);
   const stands = positions.map((_, seat) => stand(road, positions, seat));
   const camels = stands.map(({ x, y, facing, size }, seat) => {
-    const pointer = seat === match.you?.seat && shape("pointer", "M-12-47h13l-6.5 9z");
-    const piece = group("piece", camel(seat), pointer);
+    const piece =
+      seat === match.you?.seat
+        ? group("own", camel(seat), shape("pointer", "M-14-49H3l-8.5 12z"))
+        : group("rival", camel(seat));
     piece.setAttribute("transform", `translate(${x} ${y}) scale(${facing * size} ${size})`);
     return piece;
   });
@@ -114,8 +116,8 @@ export function drawDesert({ match }, { stage: number, round, positions }, lit =
     "desert",
     drawLandscape(`Stage ${number} of 3, ${when}`, number),
     at(10, 38, 1, drawAwards(stage, positions.length)),
-    at(222, 58, 0.8, palm()),
-    at(236, 58, 0.55, palm()),
+    at(232, 58, 0.8, palm()),
+    at(246, 58, 0.55, palm()),
     drawRoad(stage, road, lit),
     backToFront.map((seat) => camels[seat]),
   );

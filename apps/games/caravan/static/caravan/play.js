@@ -9,6 +9,7 @@ import { createBidForm } from "./bid-form.js";
 import { eventsOf, fortuneOf, lastResolve } from "./facts.js";
 import { tellStanding } from "./narration.js";
 import { createProjector } from "./projector.js";
+import { drawLegend } from "./rules.js";
 import { createSackForm } from "./sack-form.js";
 import { createSplitForm } from "./split-form.js";
 import { count, ordinal, tellSpace } from "./words.js";
@@ -65,8 +66,8 @@ export const options = [
 
 /** @param {Match} match */
 export function describePrompt({ you }) {
-  if (you?.prompt?.move === "split") return "Split your water and sacks";
-  return you?.prompt?.move === "sack" ? "Play or keep your sack" : "Bid flasks of water";
+  if (you?.prompt?.move === "split") return "Split your water";
+  return you?.prompt?.move === "sack" ? "Play your sack?" : "Bid water";
 }
 
 /**
@@ -90,6 +91,7 @@ export function createPlay(table) {
     { class: "caravan-table", onclick: projector.skip, oninput: projector.skip },
     projector.element,
     desk,
+    drawLegend(),
   );
   /** @type {Form | undefined} */
   let shown;

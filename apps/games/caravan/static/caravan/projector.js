@@ -6,9 +6,6 @@ import { html } from "/static/matches/dom.js";
 import { drawBoard } from "./board.js";
 import { revealsBids } from "./motion.js";
 
-/** An entry older than this is being replayed, not played. */
-const LIVE_MS = 5000;
-
 export function createProjector() {
   const element = html("div", { class: "caravan-frame" });
   const animations = () => element.getAnimations({ subtree: true });
@@ -23,13 +20,15 @@ export function createProjector() {
     const { log, fresh, match } = scene;
     const running = animations().some(({ playState }) => playState === "running");
     // Once the viewer is home, bots finish the stage in a blink. The arrival is seen out first.
-    if (running && drawn && isHome(drawn) && isLive(scene)) {
+    if (running && drawn && isHome(drawn)) {
       if (!held) Promise.allSettled(animations().map(({ finished }) => finished)).then(release);
       held = scene;
       return;
     }
     const newRound = fresh > 0 && log.slice(-fresh).some(revealsBids);
-    if (!running || newRound) show = { after: match.seq - fresh, began: performance.now() };
+    const jumped = match.seq - fresh !== drawn?.match.seq;
+    if (!running || newRound || jumped)
+      show = { after: match.seq - fresh, began: performance.now() };
     draw(scene);
   }
 
@@ -60,7 +59,3 @@ export function createProjector() {
 
 /** @param {Scene} scene */
 const isHome = ({ match: { state, you } }) => Boolean(you && state.places[you.seat]);
-
-/** @param {Scene} scene */
-const isLive = ({ match, log }) =>
-  Date.parse(match.now) - Date.parse(log.at(-1)?.at ?? "") < LIVE_MS;

@@ -4,7 +4,6 @@
 
 import { html, svg } from "/static/matches/dom.js";
 import { at, box, camel, card, castle, disc, icon, palm, shape, specialSpace } from "./art.js";
-import { count } from "./words.js";
 
 /** @type {[Effect, string][]} */
 const SPACES = [
@@ -20,6 +19,13 @@ const EXAMPLE = [
   [0, 1],
 ];
 
+export function drawLegend() {
+  const spaces = SPACES.map(([effect, text]) =>
+    html("li", {}, icon(specialSpace(effect), "-19 -19 38 38"), text),
+  );
+  return html("ul", { class: "caravan-key", "aria-label": "Special spaces" }, spaces);
+}
+
 export function drawRules() {
   const say = (/** @type {string} */ text) => html("p", {}, text);
   const heading = (/** @type {string} */ text) => html("h3", {}, text);
@@ -29,12 +35,10 @@ export function drawRules() {
       {},
       icon(card(bid), "-12 -12 24 24"),
       html("span", { class: "visually-hidden" }, `A bid of ${bid} `),
-      `moves ${count(steps, "space")}`,
+      `moves ${steps}`,
     ),
   );
-  const spaces = SPACES.map(([effect, text]) =>
-    html("li", {}, icon(specialSpace(effect), "-19 -19 38 38"), text),
-  );
+
   return html(
     "div",
     { class: "caravan-rules" },
@@ -48,10 +52,10 @@ export function drawRules() {
     say(
       "In each round, everyone secretly bids some water, or none. The bids turn over together and are all spent. You move 1 space, plus 1 for each racing rival whose bid you match or beat. With four camels:",
     ),
-    html("ul", { class: "caravan-example" }, example),
+    html("ul", { class: "caravan-key caravan-example" }, example),
     heading("Special spaces"),
     say("They act when you stop on them, and not when you pass."),
-    html("ul", {}, spaces),
+    drawLegend(),
     heading("The castle"),
     say(
       "The silk for each place is shown above the road. Of camels that arrive in one round, the higher bid is first, and equal bids share a place. The last camel walks home without bidding, and stops on every space on its way.",
