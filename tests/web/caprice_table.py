@@ -1,0 +1,46 @@
+"""Caprice's controls, as a test drives them."""
+
+import re
+
+from tests.web.table import Table
+
+LETTERS = "ABCDEF"
+
+
+class Caprice(Table):
+    def group(self, name, **state):
+        return self.play.get_by_role("group", name=name).get_by_role("button", **state)
+
+    def stack(self, spot):
+        return self.group("Stacks").nth(spot)
+
+    def lit(self):
+        labels = self.group("Stacks", disabled=False).evaluate_all(
+            "all => all.map(b => b.ariaLabel)"
+        )
+        return [LETTERS.index(label.removeprefix("Stack ")[0]) for label in labels]
+
+    def tiles(self):
+        labels = self.group("Your tiles").evaluate_all("all => all.map(b => b.ariaLabel)")
+        return [kind_in(label) for label in reversed(labels)]
+
+    def take_block(self):
+        block = self.group("Supply", disabled=False).first
+        block.click()
+        return kind_in(block.get_attribute("aria-label"))
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    @property
+    def advice(self):
+        return self.play.locator(".caprice-advice")
+
+    @property
+    def blocks(self):
+        return self.play.locator(".caprice-stacked")
+
+
+def kind_in(label):
+    return re.search(r"(light|dark) (round|bumpy)", label)[0].replace(" ", "_")
