@@ -1,7 +1,8 @@
 """How often players may sign up, sign in and guess."""
 
 import hashlib
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.http import HttpRequest
 
@@ -19,14 +20,16 @@ EXPORTS = RateLimit(
     "exports", per_address=Rate(100, per_minute=30), per_player=Rate(20, per_minute=6)
 )
 
-WRONG_FROM_ADDRESS = Rate(35, per_minute=6)
+# Room for thirty players who sign in at once, and for their typos.
+WRONG_FROM_ADDRESS = Rate(38, per_minute=6)
 WRONG_FOR_ACCOUNT_FROM_ADDRESS = Rate(15, per_minute=3)
 WRONG_FOR_ACCOUNT = Rate(30, per_minute=6)
 WRONG_UNDER_ATTACK = Rate(2, per_minute=1)
 
 
-def password_guess(request: HttpRequest, realm: str, username: str) -> AbstractContextManager[None]:
-    """Limits the check that runs inside, which counts only if it ends in `invalid_credentials`.
+@contextmanager
+def password_guess(request: HttpRequest, realm: str, username: str) -> Iterator[None]:
+    """Limits the sign-in that runs inside. It is a wrong guess if it raises `invalid_credentials`.
 
     Guesses from many addresses never close an account, which would lock its owner out. They only
     shrink what each address may get wrong, and the owner's address has got nothing wrong.
@@ -42,4 +45,6 @@ def password_guess(request: HttpRequest, realm: str, username: str) -> AbstractC
         refund = take(what, [*own, WRONG_FOR_ACCOUNT.bucket(what, account)])
     except Problem:
         refund = take(what, [*own, WRONG_UNDER_ATTACK.bucket(what, account, address, "attack")])
-    return kept_only_for("invalid_credentials", refund)
+    # The slowest limit is asked first, so that waiting out its Retry-After satisfies both.
+    with kept_only_for("invalid_credentials", refund), SIGN_INS.guard(request, None):
+        yield

@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib.auth.backends import ModelBackend
 from django.http import HttpRequest
 
-from apps.accounts.limits import SIGN_INS, password_guess
+from apps.accounts.limits import password_guess
 from apps.accounts.tokens import wrong_credentials
 from apps.core.problems import Problem
 
@@ -23,7 +23,7 @@ class LimitedBackend(ModelBackend):
         if request is None:  # A command, or a shell.
             return super().authenticate(request, username, password, **others)
         try:
-            with SIGN_INS.guard(request, None), password_guess(request, "staff", username or ""):
+            with password_guess(request, "staff", username or ""):
                 if user := super().authenticate(request, username, password, **others):
                     return user
                 raise wrong_credentials()

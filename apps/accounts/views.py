@@ -80,7 +80,6 @@ class Tokens(AccountView):
         body=Credentials,
         errors=("invalid_credentials", "suspended"),
         token="ignored_if_bad",
-        limit=limits.SIGN_INS,
     )
     def post(self, request: Request, body: Credentials) -> SignedIn:
         """Sign a device in."""
