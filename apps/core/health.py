@@ -18,6 +18,7 @@ logger = logging.getLogger(__name__)
 
 PATIENCE_SECONDS = 1.5
 FRESH_SECONDS = 0.5
+GIVEN_UP_SECONDS = 10
 MOST_OVERDUE_SECONDS = 30
 
 T = TypeVar("T")
@@ -44,7 +45,9 @@ class _Probe(Generic[T]):
         """Gives the way to wait for the answer, which is None if it fails or is late."""
         with self._lock:
             now = time.monotonic()
-            if not self._answer or (self._answer.done() and now > self._asked_at + FRESH_SECONDS):
+            # A connection that died in silence may never answer, while a new one would.
+            kept_for = FRESH_SECONDS if self._answer and self._answer.done() else GIVEN_UP_SECONDS
+            if not self._answer or now > self._asked_at + kept_for:
                 self._answer, self._asked_at = Future(), now
                 threading.Thread(target=self._run, args=[self._answer], daemon=True).start()
             answer, deadline = self._answer, self._asked_at + PATIENCE_SECONDS

@@ -16,6 +16,7 @@ _CREDENTIALS = {
     "ticket=": re.compile(r"(ticket=)[^\s&'\"]+"),
     "Bearer ": re.compile(r"(Bearer )[^\s'\"]+"),
     "$argon2": re.compile(r"(\$argon2)[^\s'\"]+"),
+    "DETAIL: ": re.compile(r"(DETAIL: ).*"),  # Here PostgreSQL quotes the row that it refused.
     "://": re.compile(r"(://[^\s:/@]*:)[^\s@]+(?=@)"),
 }
 _MATCH_SECRET = re.compile(r"[0-9a-f]{64}")
@@ -28,17 +29,18 @@ class _Formatter(logging.Formatter):
         self._secrets = [one for one in secrets if len(one) >= _SHORTEST_SECRET]
 
     def _fields(self, record: logging.LogRecord) -> dict[str, Any]:
-        fields = {
+        fields: dict[str, Any] = {
             "time": f"{_second(int(record.created))}.{int(record.msecs):03d}Z",
             "level": record.levelname,
             "logger": record.name,
             "message": self._redact(record.getMessage()),
         }
+        if record.levelno > logging.INFO:  # It may quote an error, as Celery's lines do.
+            fields["message"] = _MATCH_SECRET.sub("[hidden]", fields["message"])
         if trace := tracing.current.get():
             fields["request_id"] = self._redact(trace.request_id)
         fields |= getattr(record, "fields", {})
         if record.exc_info:
-            # The database's errors quote whole rows.
             traceback = self._redact(self.formatException(record.exc_info))
             fields["exception"] = _MATCH_SECRET.sub("[hidden]", traceback)
         return fields

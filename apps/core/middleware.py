@@ -1,5 +1,7 @@
 from collections.abc import Callable
 
+from django.core.exceptions import DisallowedHost
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.urls import Resolver404, resolve
@@ -32,7 +34,7 @@ def serve_api(serve_page: Responder) -> Responder:
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         if not is_api(request.path_info):
-            return serve_page(request)
+            return _refuse_host(request) or serve_page(request)
         try:
             response = _call_view(request)
         except Exception as error:
@@ -55,12 +57,25 @@ def _call_view(request: HttpRequest) -> HttpResponseBase:
 
 
 class RefusePages(MiddlewareMixin):
-    """A page that meets a limit gets its status and Retry-After, with words for a person."""
+    """A page that meets a limit or an outage gets the status and Retry-After that the API gives."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, Problem):
-            return None
-        response = error.response()
-        response.content = error.details.detail
-        response["Content-Type"] = "text/plain; charset=utf-8"
-        return response
+        is_expected = isinstance(error, Problem | OperationalError | InterfaceError)
+        return _in_words(error) if is_expected else None
+
+
+def _refuse_host(request: HttpRequest) -> HttpResponse | None:
+    """Django's own refusal does not say which setting to change."""
+    try:
+        request.get_host()
+    except DisallowedHost as error:
+        return _in_words(error)
+    return None
+
+
+def _in_words(error: Exception) -> HttpResponse:
+    problem = as_problem(error)
+    response = problem.response()
+    response.content = problem.details.detail
+    response["Content-Type"] = "text/plain; charset=utf-8"
+    return response
