@@ -41,13 +41,22 @@ def _configuration() -> dict[str, Any]:
         "socket_timeout": REDIS_TIMEOUT_SECONDS,
         "socket_connect_timeout": REDIS_TIMEOUT_SECONDS,
         "max_retries": 0,
+        # A Redis that vanishes closes nothing. A worker redials when an answer is this late.
+        "health_check_interval": 2,
+        # The sweeper makes up for a lost task. An acknowledgement that Redis failed to take would
+        # count as a running task for ever, and its worker would never fetch another.
+        "ack_emulation": False,
     }
     memory_options = {"polling_interval": 0.01}
     return {
         "broker_url": settings.SERAI_REDIS_URL or "memory://",
         "broker_transport_options": redis_options if settings.SERAI_REDIS_URL else memory_options,
         "broker_connection_retry_on_startup": True,
-        "broker_connection_max_retries": None,
+        # No thread waits for a connection that a frozen Redis is holding.
+        "broker_pool_limit": settings.SERAI_THREADS
+        + sum(settings.SERAI_QUEUE_WORKERS.values())
+        + 1,
+        "worker_consumer": "apps.core.consumer:Consumer",
         "task_publish_retry": False,
         "task_default_queue": "matches",
         "task_acks_late": True,

@@ -4,6 +4,26 @@ import select
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
+
+LONGEST_IDLE_TRANSACTION = "10s"
+
+
+def limit_idle_transactions() -> None:
+    """A process that freezes or is cut off in a transaction must not keep its match locked.
+
+    This is for the processes that serve. A command may think for as long as it likes.
+    """
+    connection_created.connect(_set_idle_limit)
+
+
+def _set_idle_limit(connection: BaseDatabaseWrapper, **_: Any) -> None:
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SET idle_in_transaction_session_timeout = %s", [LONGEST_IDLE_TRANSACTION]
+            )
 
 
 def drop_if_closed(**_: Any) -> None:

@@ -14,13 +14,14 @@ from django.utils import timezone
 
 from apps.core.celery import AnyTask
 from apps.core.registry import Registry
-from apps.core.wakeups import enqueue
+from apps.core.wakeups import enqueue, queue_length
 
 logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.2
 RESEND_SECONDS = 3.0
 MOST_PER_SWEEP = 1000
+LONG_QUEUE = 100
 
 
 @dataclass(frozen=True)
@@ -66,12 +67,17 @@ class Sweeper:
 
     def _enqueue_overdue(self, backlog: Backlog) -> None:
         now = time.monotonic()
-        sent = self._sent.get(backlog.name, {})
-        recent = {work: at for work, at in sent.items() if now - at < RESEND_SECONDS}
-        self._sent[backlog.name] = recent
-        for work in backlog.overdue()[:MOST_PER_SWEEP]:
-            if work not in recent and enqueue(backlog.task, work[0]):
-                recent[work] = now
+        overdue = list(backlog.overdue()[:MOST_PER_SWEEP])
+        earlier = self._sent.get(backlog.name, {})
+        sent = self._sent[backlog.name] = {one: earlier[one] for one in overdue if one in earlier}
+        unsent = [work for work in overdue if work not in sent]
+        maybe_lost = [work for work, at in sent.items() if now - at >= RESEND_SECONDS]
+        # Behind a long queue it is late, not lost. Copies would pile up while workers are away.
+        if maybe_lost and (queue_length(backlog.task) or 0) >= LONG_QUEUE:
+            maybe_lost = []
+        for work in maybe_lost + unsent:
+            if enqueue(backlog.task, work[0]):
+                sent[work] = now
 
     def _do_if_due(self, chore: Chore) -> None:
         if time.monotonic() >= self._next_run.get(chore, 0):

@@ -45,6 +45,17 @@ def enqueue(task: AnyTask, *arguments: str | int) -> bool:
     return breaker.attempt(partial(task.delay, *arguments))
 
 
+def queue_length(task: AnyTask) -> int | None:
+    """How many messages wait in the task's queue, or None while Redis is away."""
+    lengths = []
+
+    def ask() -> None:
+        with task.app.pool.acquire(block=True) as connection:
+            lengths.append(connection.default_channel.queue_declare(task.queue).message_count)
+
+    return lengths[0] if breaker.attempt(ask) else None
+
+
 def after_commit(wake: Callable[[], object]) -> None:
     """Run once the current transaction has committed. A failure cannot undo or fail it."""
 
