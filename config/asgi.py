@@ -7,9 +7,10 @@ import django
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 django.setup(set_prefix=False)
 
-from apps.core import totals, uptime  # noqa: E402
+from apps.core import connections, totals, uptime  # noqa: E402
 from apps.core.gateway import Gateway  # noqa: E402
 
 application = Gateway()
+connections.limit_idle_transactions()
 uptime.start_heartbeat()
 totals.start_reporting()

@@ -2,6 +2,7 @@
 
 import socket
 import sys
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -17,6 +18,15 @@ if sys.platform != "win32":
 GRACE_SECONDS = 10
 KEEP_ALIVE_SECONDS = 75
 MOST_OPEN_FILES = 2**20
+
+stopping = threading.Event()
+"""Set once this process takes no new requests, though it may still be finishing old ones."""
+
+
+class _Connection(Connection):
+    def shutdown(self) -> None:
+        stopping.set()  # Uvicorn has no other hook that comes before the drain.
+        super().shutdown()
 
 
 def open_file_limit() -> int:
@@ -50,7 +60,7 @@ def serve(listener: socket.socket, workers: int, on_ready: Callable[[], None]) -
         ":".join(settings.ASGI_APPLICATION.rsplit(".", 1)),
         workers=workers,
         interface="asgi3",
-        http=Connection,
+        http=_Connection,
         ws="none",
         lifespan="off",
         log_config=None,
@@ -67,4 +77,7 @@ def serve(listener: socket.socket, workers: int, on_ready: Callable[[], None]) -
     else:
         config.load()
         on_ready()
-        uvicorn.Server(config).run([listener])
+        try:
+            uvicorn.Server(config).run([listener])
+        finally:
+            stopping.set()

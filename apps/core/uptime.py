@@ -6,14 +6,16 @@ were away, is an outage.
 
 import logging
 import threading
-import time
 from datetime import datetime, timedelta
 
 from django.db import close_old_connections
 from django.db.models import Max
+from django.db.models.functions import Greatest
 from django.utils import timezone
 
+from apps.core import server
 from apps.core.models import Uptime
+from apps.core.watchdog import watchdog
 
 logger = logging.getLogger(__name__)
 
@@ -24,10 +26,18 @@ KEPT_FOR = timedelta(days=90)
 
 def start_heartbeat() -> None:
     threading.Thread(target=_keep_beating, name="heartbeat", daemon=True).start()
+    watchdog.start()
 
 
-def beat(now: datetime) -> None:
-    if not Uptime.objects.filter(until__gte=now - SHORTEST_OUTAGE).update(until=now):
+def beat(now: datetime, failed_at: datetime | None = None) -> None:
+    """A pause may be mere load. One with a failed beat in it is an outage, however short."""
+    unbroken_since = now - SHORTEST_OUTAGE
+    running = Uptime.objects.filter(
+        pk=Uptime.objects.order_by("-pk").values("pk")[:1],
+        until__gte=max(unbroken_since, failed_at or unbroken_since),
+    )
+    # A beat that was held up must not take back what others have written meanwhile.
+    if not running.update(until=Greatest("until", now)):
         Uptime.objects.create(since=now, until=now)
 
 
@@ -57,14 +67,16 @@ def forget_old() -> None:
 
 
 def _keep_beating() -> None:
-    failing = False
-    while True:
+    failed_at = None
+    while not server.stopping.is_set():
+        now = timezone.now()
         try:
-            beat(timezone.now())
-            failing = False
+            beat(now, failed_at)
+            watchdog.note_answer()
+            failed_at = None
         except Exception as error:
-            if not failing:
+            if failed_at is None:
                 logger.warning("The heartbeat failed: %r", error)
-            failing = True
+            failed_at = now
             close_old_connections()
-        time.sleep(HEARTBEAT_SECONDS)
+        server.stopping.wait(HEARTBEAT_SECONDS)

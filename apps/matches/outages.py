@@ -30,7 +30,9 @@ def spare_players(referee: Referee) -> bool:
     if not overdue or (heartbeat := uptime.last_heartbeat()) is None:
         return False
     first = min(overdue, key=lambda turn: turn.deadline)
-    if heartbeat < to_datetime(first.deadline):
+    # The first deadline may have come before an outage, and the next one during it.
+    is_out = to_datetime(referee.now) - heartbeat > uptime.SHORTEST_OUTAGE
+    if is_out or heartbeat < to_datetime(first.deadline):
         return True
     lost = uptime.downtime_since(to_datetime(max(first.opens_at, table.extended_at or 0)))
     if lost:

@@ -10,9 +10,11 @@ from django.utils import timezone
 from apps.core import uptime
 from apps.core.models import Uptime
 from apps.engine.times import parse_timestamp, to_datetime
+from apps.games.caramba.rules.shapes import Roll
 from apps.matches import duties, faults, tasks
+from apps.matches.commit import commit
 from apps.matches.models import Match
-from tests.support.api import OVER, eventually, ok
+from tests.support.api import OVER, UNPACED, eventually, ok
 from tests.support.stack import ON_REDIS
 from tests.support.time_travel import next_deadline, time_out
 
@@ -105,6 +107,30 @@ def test_heartbeats_form_one_span_until_they_pause(db):
     for seconds in (0, 0.5, 1, 5, 5.5):
         uptime.beat(now + timedelta(seconds=seconds))
     assert uptime.downtime_since(now) == timedelta(seconds=4)
+
+
+def test_a_short_pause_is_an_outage_if_a_heartbeat_failed_in_it(db):
+    now = timezone.now()
+    uptime.beat(now)
+    uptime.beat(now + timedelta(seconds=1), failed_at=now + timedelta(seconds=0.5))
+    uptime.beat(now + timedelta(seconds=1.5))
+    assert uptime.downtime_since(now) == timedelta(seconds=1)
+
+
+def test_a_heartbeat_that_was_held_up_takes_nothing_back(db):
+    now = timezone.now()
+    for seconds in (0, 10, 0.5, 10.5):
+        uptime.beat(now + timedelta(seconds=seconds))
+    assert uptime.downtime_since(now) == timedelta(seconds=10)
+
+
+def test_a_deadline_in_an_outage_is_not_swept_up_with_one_before_it(api):
+    match, players = api.start("caramba", turn_seconds=60, options=UNPACED)
+    first = next_deadline(match)
+    commit(match["id"], lambda _, referee: referee.play(1, 1, Roll()), now=first - 30_000)
+    was_up(to_datetime(first), (-100, 1))
+    duties.attend(match["id"], now=first + 3_600_000)
+    assert "clock" not in [move["by"] for move in players[0].log(match)]
 
 
 def test_a_match_that_always_fails_is_set_aside_until_staff_try_it_again(api):
