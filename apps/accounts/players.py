@@ -11,8 +11,17 @@ from apps.accounts.models import Player, new_secret
 from apps.accounts.passwords import hash_password, password_matches
 from apps.accounts.queries import username_key
 from apps.accounts.shapes import Registration
-from apps.core import idempotency
+from apps.core import idempotency, sql
 from apps.core.problems import Problem, invalid
+
+# Without no_key, this would block every insert of a row that refers to the player.
+_LOCK = sql.PreparedQuery(
+    lambda player_id: (
+        Player.objects.select_for_update(no_key=True)
+        .filter(id=player_id)
+        .values_list("deleted_at", "next_secret")
+    )
+)
 
 
 def create_guest(name: str | None) -> Player:
@@ -25,7 +34,9 @@ def register(registration: Registration, guest_id: str | None) -> Player:
     password = hash_password(registration.password)
     try:
         with transaction.atomic():
-            player = lock(guest_id) if guest_id else Player()
+            if guest_id:
+                lock(guest_id)
+            player = Player.objects.get(id=guest_id) if guest_id else Player()
             if player.is_guest:
                 player.name = _tidy(registration.name or player.name or registration.username)
                 player.username, player.username_key = _tidy(registration.username), key
@@ -57,20 +68,23 @@ def set_suspended(player_id: str, suspended: bool) -> None:
     tokens.announce_lost_access(player_id)
 
 
-def lock(player_id: str) -> Player:
+def lock(player_id: str) -> None:
     """Take the player's row for this transaction. Lock a player before any match."""
-    # Without no_key, this would block every insert of a row that refers to the player.
-    player = Player.objects.select_for_update(no_key=True).get(id=player_id)
-    if player.deleted_at:
-        raise Problem("not_authenticated", "This player has been deleted.")
-    return player
+    _locked_secret(player_id)
 
 
 def take_secret(player_id: str) -> str:
     """The secret behind the player's `next_commitment`, which is then replaced."""
-    secret = lock(player_id).next_secret
-    Player.objects.filter(id=player_id).update(next_secret=new_secret())
+    secret = _locked_secret(player_id)
+    sql.update(sql.Row(Player, {"next_secret": new_secret()}), where={"id": player_id})
     return secret
+
+
+def _locked_secret(player_id: str) -> str:
+    ((deleted_at, secret),) = _LOCK.rows(player_id)
+    if deleted_at:
+        raise Problem("not_authenticated", "This player has been deleted.")
+    return str(secret)
 
 
 def erase(player_id: str) -> None:

@@ -2,6 +2,9 @@ import unicodedata
 
 from apps.accounts.models import Player
 from apps.core.problems import Problem
+from apps.core.sql import PreparedQuery
+
+_NAME = PreparedQuery(lambda player_id: Player.objects.filter(id=player_id).values_list("name"))
 
 
 def username_key(username: str) -> str:
@@ -11,6 +14,11 @@ def username_key(username: str) -> str:
 
 def find_by_username(username: str) -> Player | None:
     return Player.objects.filter(username_key=username_key(username)).first()
+
+
+def name_of(player_id: str) -> str | None:
+    name: str | None = _NAME.rows(player_id)[0][0]
+    return name
 
 
 def get_player(player_id: str) -> Player:

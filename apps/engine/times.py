@@ -1,6 +1,7 @@
 """Times. The engine counts whole milliseconds since 1970; clients get RFC 3339 text."""
 
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta
@@ -19,6 +20,7 @@ def to_ms(moment: datetime) -> int:
     return (moment - _EPOCH) // _MILLISECOND
 
 
+@lru_cache(maxsize=1024)  # Each view of a match tells the same few times.
 def timestamp(moment: int | datetime) -> str:
     moment = to_datetime(moment) if isinstance(moment, int) else moment.astimezone(UTC)
     return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")

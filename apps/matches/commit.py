@@ -1,13 +1,12 @@
 """The one way to change a match, for requests, clocks, bots and workers alike."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from functools import partial
 
 from django.db import transaction
 from msgspec.structs import replace
 
-from apps.accounts.models import Player
+from apps.accounts.queries import name_of
 from apps.core.clock import now_ms
 from apps.core.wakeups import after_commit
 from apps.engine.referee import Referee
@@ -41,21 +40,10 @@ def _decide(match_id: str, decide: Decision, now: int | None) -> Change:
     match = store.load(match_id)
     referee = Referee(match.rules, match.table, match.secret_bytes, now or now_ms())
     decide(match, referee)
-    names = match.names
-    if newcomers := set(referee.table.player_ids) - set(names):
-        names = names | dict(Player.objects.filter(id__in=newcomers).values_list("id", "name"))
+    newcomers = [one for one in referee.table.player_ids if one not in match.names]
+    names = match.names | {player_id: name_of(player_id) for player_id in newcomers}
     return Change(match.table, referee.steps, replace(match, table=referee.table, names=names))
 
 
 def _store(change: Change) -> bool:
-    match = change.match
-    outgoing = [row for outbox in hooks.outboxes for row in outbox(change)]
-    seats_changed = change.before.status == "open" or change.ended_match
-    with transaction.atomic() if outgoing or seats_changed else nullcontext():
-        if not store.append(match, change.steps):
-            return False
-        if seats_changed:
-            store.replace_seats(match.id, match.table)
-        for row in outgoing:
-            row.save(force_insert=True)
-    return True
+    return store.append(change, [row for outbox in hooks.outboxes for row in outbox(change)])

@@ -4,8 +4,9 @@ from django.conf import settings
 
 from apps.core.problems import Problem
 from apps.core.rate_limits import Rate, RateLimit
+from apps.core.sql import PreparedQuery
 from apps.matches import store
-from apps.matches.models import Match
+from apps.matches.models import Seat
 
 MOST_MATCHES_PER_PLAYER = 200
 
@@ -30,13 +31,19 @@ CODE_GUESSES = RateLimit(
     only_for="not_found",
 )
 
+# The index of unranked seats keeps this from reading the player's whole history.
+_UNFINISHED = PreparedQuery(
+    lambda player_id: Seat.objects.filter(
+        player_id=player_id, rank=None, match__finished_at=None
+    ).values_list("match_id")
+)
+
 
 def require_room(player_id: str) -> None:
     """Call it before a new seat is stored, with the player's row locked."""
     if not settings.SERAI_RATE_LIMITS:
         return
-    unfinished = Match.objects.filter(seats__player_id=player_id, finished_at=None)
-    match_ids = list(unfinished.values_list("id", flat=True))
+    match_ids = [match_id for (match_id,) in _UNFINISHED.rows(player_id)]
     if len(match_ids) < MOST_MATCHES_PER_PLAYER:
         return
     # A match may run on after the player has resigned, and only its snapshot says so.

@@ -7,6 +7,7 @@ from django.db import transaction
 from msgspec import json
 
 from apps.accounts import players
+from apps.core import sql
 from apps.core.clock import now_ms
 from apps.core.problems import Problem
 from apps.engine.bots import BotLevel
@@ -19,6 +20,10 @@ from apps.matches import access, invites, limits, store
 from apps.matches.commit import commit
 from apps.matches.models import Match, Move
 from apps.matches.stored import StoredMatch, Visibility
+
+_WITH_CODE = sql.PreparedQuery(
+    lambda code: Match.objects.filter(invite_code=code).values_list("id")
+)
 
 
 @transaction.atomic
@@ -36,7 +41,7 @@ def open_match(
     secret = players.take_secret(host_id)  # It also locks the player.
     limits.require_room(host_id)
     table = new_table(settings, now_ms())
-    row = Match.objects.create(
+    row = Match(
         game=rules.slug,
         rules_version=rules.rules_version,
         secret=secret,
@@ -47,6 +52,7 @@ def open_match(
         created_at=to_datetime(table.created_at),
         **store.snapshot_columns(rules, table),
     )
+    sql.insert(sql.Row.of(row))
 
     def seat_host_and_bots(match: StoredMatch, referee: Referee) -> None:
         referee.join(Seating(host_id, None, entropy))
@@ -72,10 +78,10 @@ def join(match_id: str, player_id: str, entropy: str, *, has_code: bool = False)
 
 def join_by_code(typed: str, player_id: str, entropy: str) -> StoredMatch:
     code = invites.read_code(typed)
-    match_id = code and Match.objects.filter(invite_code=code).values_list("id", flat=True).first()
-    if not match_id:
+    found = code and _WITH_CODE.rows(code)
+    if not found:
         raise Problem("not_found", "No match has this invite code. Check it with the host.")
-    return join(match_id, player_id, entropy, has_code=True)
+    return join(found[0][0], player_id, entropy, has_code=True)
 
 
 def leave(match_id: str, player_id: str) -> None:
@@ -126,6 +132,6 @@ def _has_left(match_id: str, player_id: str) -> bool:
 
 
 def _unused_code() -> str:
-    while Match.objects.filter(invite_code=(code := invites.new_code())).exists():
+    while _WITH_CODE.rows(code := invites.new_code()):
         pass
     return code

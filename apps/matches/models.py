@@ -81,6 +81,7 @@ class Seat(models.Model):
     score = models.IntegerField(null=True)
 
     class Meta:
+        indexes = [models.Index(fields=["player"], name="seat_unranked", condition=Q(rank=None))]
         constraints = [
             models.UniqueConstraint(fields=["match", "number"], name="one_holder_per_seat"),
             models.UniqueConstraint(fields=["match", "player"], name="one_seat_per_player"),

@@ -5,7 +5,6 @@ from apps.engine.referee import Referee
 from apps.engine.shapes import Action
 from apps.matches import access, store
 from apps.matches.commit import commit
-from apps.matches.models import Move
 from apps.matches.stored import Change, StoredMatch
 
 
@@ -31,10 +30,10 @@ def _is_retry(match: StoredMatch, seat: int, turn: int, action: Action) -> bool:
     mover = match.table.seats[seat]
     if turn > mover.turns_given or (mover.turn and mover.turn.number == turn):
         return False  # It cannot be in the log, which saves the usual move a query.
-    row = Move.objects.filter(match_id=match.id, seat=seat, turn=turn, by="player").first()
-    if row is None:
+    answer = store.load_answer(match, seat, turn)
+    if answer is None:
         return False
-    played = store.decode_move(match.rules, row).data
+    played = answer.data
     same_kind = type(played) is type(action)
     if same_kind and played == match.rules.canonical(match.table.state, seat, action):
         return True

@@ -1,17 +1,16 @@
-"""Reads and writes matches. The project's only handwritten SQL is here."""
+"""Reads and writes matches."""
 
 import logging
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
 from datetime import datetime
-from functools import cache
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import transaction
+from django.db.models import Model
 from msgspec import DecodeError, Raw, json
 
+from apps.core import sql
 from apps.core.problems import Problem
-from apps.core.sql import PreparedQuery, prepared_cursor
 from apps.engine import turns
 from apps.engine.codec import RawMove, codec
 from apps.engine.game import AnyGame
@@ -21,7 +20,7 @@ from apps.engine.table import AnyTable
 from apps.engine.times import timestamp, to_datetime
 from apps.matches.catalogue import rules_of
 from apps.matches.models import Match, Move, Seat
-from apps.matches.stored import StoredMatch
+from apps.matches.stored import Change, StoredMatch
 
 logger = logging.getLogger(__name__)
 
@@ -29,8 +28,18 @@ _READ = (
     *("id", "game", "rules_version", "secret", "visibility", "invite_code", "invited"),
     *("rematch_id", "voided", "snapshot", "seats__player_id", "seats__player__name"),
 )
-_MOVE_COLUMNS = ("match_id", "seq", "at", "seat", "turn", "by", "type", "data", "events")
-_READ_ONE = PreparedQuery(lambda match_id: Match.objects.filter(id=match_id).values_list(*_READ))
+_READ_ONE = sql.PreparedQuery(lambda one: Match.objects.filter(id=one).values_list(*_READ))
+_READ_MOVE = ("seq", "at", "seat", "by", "type", "data", "events")
+_READ_MOVES = sql.PreparedQuery(
+    lambda match_id, after, until: (
+        Move.objects.filter(match_id=match_id, seq__gt=after, seq__lte=until)
+        .order_by("seq")
+        .values_list(*_READ_MOVE)
+    )
+)
+_LOCK = sql.PreparedQuery(
+    lambda one: Match.objects.select_for_update(no_key=True).filter(id=one).values_list("seq")
+)
 
 
 def no_such_match() -> Problem:
@@ -72,21 +81,24 @@ def load_moves(match: StoredMatch, after: int = 0, until: int | None = None) -> 
     until = match.table.seq if until is None else min(until, match.table.seq)
     if after >= until:
         return []
-    rows = Move.objects.filter(match_id=match.id, seq__gt=after, seq__lte=until).order_by("seq")
-    return [decode_move(match.rules, row) for row in rows]
+    return [_decode_move(match.rules, row) for row in _READ_MOVES.rows(match.id, after, until)]
 
 
-def decode_move(rules: AnyGame, row: Move) -> LoggedMove:
-    by: Any = row.by
-    raw = RawMove(
-        row.seq, timestamp(row.at), row.seat, by, row.type, Raw(row.data), Raw(row.events)
-    )
-    return codec(rules).move(raw)
+def load_answer(match: StoredMatch, seat: int, turn: int) -> LoggedMove | None:
+    """The move with which the seat's own player answered that turn."""
+    answers = Move.objects.filter(match_id=match.id, seat=seat, turn=turn, by="player")
+    row = answers.values_list(*_READ_MOVE).first()
+    return _decode_move(match.rules, row) if row else None
+
+
+def _decode_move(rules: AnyGame, row: Sequence[Any]) -> LoggedMove:
+    seq, at, seat, by, kind, data, events = row
+    return codec(rules).move(RawMove(seq, timestamp(at), seat, by, kind, Raw(data), Raw(events)))
 
 
 def lock(match_id: str) -> None:
     """Take the match's row for this transaction."""
-    list(Match.objects.select_for_update(no_key=True).filter(id=match_id).values_list("id"))
+    _LOCK.rows(match_id)
 
 
 def snapshot_columns(rules: AnyGame, table: AnyTable) -> dict[str, Any]:
@@ -106,52 +118,53 @@ def snapshot_columns(rules: AnyGame, table: AnyTable) -> dict[str, Any]:
     }
 
 
-def append(match: StoredMatch, steps: Sequence[Step]) -> bool:
-    """Store the steps and the new snapshot, or nothing if the match has moved on meanwhile."""
-    columns = snapshot_columns(match.rules, steps[-1].table)
-    swap = _adapted([*columns.values(), match.id, steps[0].move.seq - 1])
-    first, *others = (_adapted(_move_values(match.id, step)) for step in steps)
-    update, insert, both = _statements(tuple(columns))
-    in_one_statement = connection.vendor == "postgresql" and not others
-    with nullcontext() if in_one_statement else transaction.atomic(), prepared_cursor() as cursor:
-        cursor.execute(*((both, [*swap, *first]) if in_one_statement else (update, swap)))
-        if cursor.rowcount == 0:
-            return False
-        if not in_one_statement:
-            cursor.executemany(insert, [first, *others])
-    return True
+def append(change: Change, outgoing: Iterable[Model]) -> bool:
+    """Store the change and the rows that go with it, or nothing if the match has moved on."""
+    match, table = change.match, change.match.table
+    snapshot = sql.Row(Match, snapshot_columns(match.rules, table))
+    unchanged = {"id": match.id, "seq": change.before.seq}
+    rows = [*(_move_row(match.id, step) for step in change.steps), *map(sql.Row.of, outgoing)]
+    if not any(step.move.type == "leave" for step in change.steps):
+        first_changed = 0 if change.ended_match else len(change.before.seats)
+        return sql.update(snapshot, unchanged, rows + _seat_rows(match, first_changed))
+    # Later seats move up, and a player may not hold two even for a moment.
+    with transaction.atomic():
+        if is_stored := sql.update(snapshot, unchanged, rows):
+            Seat.objects.filter(match_id=match.id).delete()
+            for row in _seat_rows(match, 0):
+                sql.insert(row)
+        return is_stored
 
 
-def replace_seats(match_id: str, table: AnyTable) -> None:
-    standings = {one.seat: one for one in table.ending.standings} if table.ending else {}
-    seats = []
-    for number, seat in enumerate(table.seats):
-        row = Seat(match_id=match_id, number=number, player_id=seat.player_id, bot=seat.bot)
-        if number in standings:
-            row.rank, row.score = standings[number].rank, standings[number].score
-        seats.append(row)
-    Seat.objects.filter(match_id=match_id).delete()
-    Seat.objects.bulk_create(seats)
-
-
-def _move_values(match_id: str, step: Step) -> list[Any]:
+def _move_row(match_id: str, step: Step) -> sql.Row:
     move = step.move
-    data, events = json.encode(move.data).decode(), json.encode(move.events).decode()
-    at = to_datetime(step.table.updated_at)
-    return [match_id, move.seq, at, move.seat, step.turn, move.by, move.type, data, events]
+    values = {
+        "match_id": match_id,
+        "seq": move.seq,
+        "at": to_datetime(step.table.updated_at),
+        "seat": move.seat,
+        "turn": step.turn,
+        "by": move.by,
+        "type": move.type,
+        "data": json.encode(move.data).decode(),
+        "events": json.encode(move.events).decode(),
+    }
+    return sql.Row(Move, values)
 
 
-def _adapted(values: list[Any]) -> list[Any]:
-    adapt = connection.ops.adapt_datetimefield_value
-    return [adapt(value) if isinstance(value, datetime) else value for value in values]
-
-
-@cache
-def _statements(columns: Iterable[str]) -> tuple[str, str, str]:
-    changes = ", ".join(f'"{column}" = %s' for column in columns)
-    update = f"UPDATE {Match._meta.db_table} SET {changes} WHERE id = %s AND seq = %s"
-    names = ", ".join(f'"{column}"' for column in _MOVE_COLUMNS)
-    values = ", ".join("%s" for _ in _MOVE_COLUMNS)
-    insert = f"INSERT INTO {Move._meta.db_table} ({names}) SELECT {values}"
-    # One statement is its own transaction, which saves three of four round trips.
-    return update, insert, f"WITH swapped AS ({update} RETURNING 1) {insert} FROM swapped"
+def _seat_rows(match: StoredMatch, first: int) -> list[sql.Row]:
+    table = match.table
+    standings = {one.seat: one for one in table.ending.standings} if table.ending else {}
+    rows = []
+    for number, seat in enumerate(table.seats[first:], first):
+        standing = standings.get(number)
+        values = {
+            "match_id": match.id,
+            "number": number,
+            "player_id": seat.player_id,
+            "bot": seat.bot,
+            "rank": standing and standing.rank,
+            "score": standing and standing.score,
+        }
+        rows.append(sql.Row(Seat, values, key=("match_id", "number")))
+    return rows

@@ -209,6 +209,12 @@ class Migration(migrations.Migration):
                 fields=("match", "seat", "turn"), name="one_move_per_turn"
             ),
         ),
+        migrations.AddIndex(
+            model_name="seat",
+            index=models.Index(
+                condition=models.Q(("rank", None)), fields=["player"], name="seat_unranked"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="seat",
             constraint=models.UniqueConstraint(
