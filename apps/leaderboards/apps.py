@@ -11,6 +11,5 @@ class LeaderboardsConfig(AppConfig):
         from apps.matches import hooks
 
         hooks.outboxes.add(tasks.due_tallies)
-        hooks.wakers.add(tasks.wake_worker)
         backlogs.add(tasks.BACKLOG)
         export_sections.add(personal_data.EXPORT_SECTION)

@@ -9,23 +9,38 @@ from apps.leaderboards.reckoning import Reckoning
 
 
 def tally(due_id: str) -> None:
-    """The due row goes in the transaction that does its work, so that happens exactly once."""
-    due = DueTally.objects.filter(id=due_id)
-    found = due.values_list("match_id", "match__game").first()
+    """A due row goes in the transaction that does its work, so that happens exactly once."""
+    found = DueTally.objects.filter(id=due_id).values_list("match_id", "match__game").first()
     if found is None:
         return
-    match_id, game = found
-    with transaction.atomic():
-        ledger.lock(game)
-        deleted, _ = due.delete()
-        if not deleted:
-            return
-        if ledger.unentered(game).filter(id=match_id).exists():
-            positions = {Entry.objects.create(game=game, match_id=match_id).position}
-        else:
-            positions = _take_corrections(game, match_id)
-        if positions:
-            _rate_onward(game, positions)
+    try:
+        _tally(due_id, *found, company=ledger.BATCH_SIZE)
+    except Exception:  # Another match may be at fault, and must not hold this one up.
+        _tally(due_id, *found, company=0)
+
+
+@transaction.atomic
+def _tally(due_id: str, match_id: str, game: str, company: int) -> None:
+    ledger.lock(game)
+    deleted, _ = DueTally.objects.filter(id=due_id).delete()
+    if not deleted:
+        return
+    if ledger.unentered(game).filter(id=match_id).exists():
+        match_ids = dict.fromkeys([match_id, *_take_other_newcomers(game, company)])
+        entries = Entry.objects.bulk_create(Entry(game=game, match_id=one) for one in match_ids)
+        positions = {entry.position for entry in entries}
+    else:
+        positions = _take_corrections(game, match_id)
+    if positions:
+        _rate_onward(game, positions)
+
+
+def _take_other_newcomers(game: str, most: int) -> list[str]:
+    is_new = Exists(ledger.unentered(game).filter(id=OuterRef("match_id")))
+    waiting = DueTally.objects.filter(is_new).order_by("due_at")
+    others = dict(waiting.values_list("id", "match_id")[:most])
+    DueTally.objects.filter(id__in=others).delete()
+    return list(others.values())
 
 
 def _take_corrections(game: str, match_id: str) -> set[int]:

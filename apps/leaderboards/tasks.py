@@ -1,10 +1,15 @@
+from datetime import timedelta
+
 from celery import shared_task
+from django.utils import timezone
 
 from apps.core.sweeper import Backlog
-from apps.core.wakeups import enqueue
 from apps.leaderboards.models import DueTally
 from apps.leaderboards.tally import tally
 from apps.matches.stored import Change
+
+GATHERING = timedelta(seconds=0.5)
+"""A tally waits this long for others, since rating twenty matches costs little more than one."""
 
 
 @shared_task(queue="ratings")
@@ -18,11 +23,5 @@ BACKLOG = Backlog("ratings", DueTally.objects.all, "due_at", rate)
 def due_tallies(change: Change) -> list[DueTally]:
     match = change.match
     if change.ended_match and match.table.status == "finished" and match.table.rated:
-        # A match finishes once, so its id can serve: the waker then knows it without a query.
-        return [DueTally(id=match.id, match_id=match.id)]
+        return [DueTally(match_id=match.id, due_at=timezone.now() + GATHERING)]
     return []
-
-
-def wake_worker(change: Change) -> None:
-    for due in due_tallies(change):
-        enqueue(rate, due.id)
