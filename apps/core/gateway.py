@@ -4,10 +4,10 @@ Each thread keeps one database connection, so the pool of threads is also the po
 connections, and a slow client holds neither. Nor does a response that waits: see `handoff`.
 """
 
-import asyncio
 import io
+import time
 from collections.abc import Awaitable, Callable, MutableMapping
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.conf import settings
@@ -16,14 +16,16 @@ from django.core.handlers.base import BaseHandler
 from django.core.handlers.wsgi import WSGIRequest
 from django.http.response import HttpResponseBase
 
+from apps.core import metrics, probes
 from apps.core.handoff import Client, Handoff, Headers, Send, Sequel
+from apps.core.observer import ARRIVED_AT
 from apps.core.parsing import MAX_BODY_BYTES, too_large
-from apps.core.problems import invalid, unavailable
+from apps.core.problems import Problem, invalid, unavailable
+from apps.core.threads import RequestThreads
 
 Scope = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[MutableMapping[str, Any]]]
 
-MOST_WAITING_REQUESTS = 512
 _BODILESS_STATUSES = (204, 304)
 
 
@@ -38,15 +40,20 @@ class Gateway:
     def __init__(self) -> None:
         self._django = BaseHandler()
         self._django.load_middleware()
-        self._threads = ThreadPoolExecutor(settings.SERAI_THREADS, thread_name_prefix="request")
-        self._waiting = 0
+        self._threads = RequestThreads(settings.SERAI_THREADS)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
             body = await _read_body(scope, receive)
         except ConnectionError:
             return
-        answer = _pack(too_large().response()) if body is None else await self._answer(scope, body)
+        if body is None:
+            answer = _refuse(too_large())
+        elif self._threads.is_overloaded and not probes.view_at(scope["path"]):
+            answer = _refuse(unavailable("The server is too busy."))
+        else:
+            run = partial(self._run_django, scope, body, time.perf_counter())
+            answer = await self._threads.run(run)
         if answer.sequel:
             response = await answer.sequel(
                 Client(scope["state"]["connection"], send, answer.headers)
@@ -60,23 +67,14 @@ class Gateway:
         )
         await send({"type": "http.response.body", "body": answer.body})
 
-    async def _answer(self, scope: Scope, body: bytes) -> Answer:
-        if self._waiting >= MOST_WAITING_REQUESTS:
-            return _pack(unavailable("The server is too busy.").response())
-        self._waiting += 1
-        try:
-            loop = asyncio.get_running_loop()
-            return await loop.run_in_executor(self._threads, self._run_django, scope, body)
-        finally:
-            self._waiting -= 1
-
-    def _run_django(self, scope: Scope, body: bytes) -> Answer:
+    def _run_django(self, scope: Scope, body: bytes, arrived_at: float) -> Answer:
         environ = _environ(scope, body)
+        environ[ARRIVED_AT] = arrived_at
         signals.request_started.send(sender=type(self), environ=environ)
         try:
             request = WSGIRequest(environ)
         except (ValueError, LookupError):
-            return _pack(invalid("", "The Content-Type header cannot be read.").response())
+            return _refuse(invalid("", "The Content-Type header cannot be read."))
         response = self._django.get_response(request)
         try:
             if isinstance(response, Handoff) and request.method != "HEAD":
@@ -125,6 +123,15 @@ def _environ(scope: Scope, body: bytes) -> dict[str, Any]:
         separator = "; " if key == "HTTP_COOKIE" else ","
         environ[key] = environ[key] + separator + text if key in environ else text
     return environ
+
+
+def _refuse(problem: Problem) -> Answer:
+    """For a request that no middleware sees. It tells nothing, so any web page may read it."""
+    response = problem.response()
+    response["Access-Control-Allow-Origin"] = "*"
+    response["Access-Control-Expose-Headers"] = "Retry-After"
+    metrics.requests("other", response.status_code).inc()
+    return _pack(response)
 
 
 def _pack(response: HttpResponseBase) -> Answer:
