@@ -14,7 +14,7 @@ async function race(number, age) {
   const route = { port: Number(process.argv[2]), localAddress: `127.2.0.${number + 1}` };
   const guests = await Guests.signUp(route, new Gauge(), 2);
   const settings = { turn_seconds: 3600, options: { roll_interval_ms: 0 } };
-  const id = await guests.start("caramba", settings);
+  const [{ id }] = await guests.start("caramba", settings);
   let turn = 0;
   let choice = {};
   async function roll() {

@@ -7,6 +7,7 @@ import { Connection, stream } from "./http.js";
 /** @typedef {import("./http.js").Route} Route */
 /** @typedef {import("./http.js").Reply} Reply */
 /** @typedef {import("./gauge.js").Gauge} Gauge */
+/** @typedef {{id: string, seq: number}} View */
 
 const API = "/api/v1";
 const SEATS = { caprice: 2, caravan: 3 };
@@ -43,19 +44,21 @@ export class Guests {
     return insist(this.gauge, () => this.connections[seat].post(API + path, body));
   }
 
-  /** @type {(game: string, settings: object) => Promise<string>} Gives the running match's id. */
+  /** @type {(game: string, settings: object) => Promise<View[]>} Gives each seat's first view. */
   async start(game, settings) {
     const { length } = this.connections;
     const opened = await this.post(0, `/${game}/matches`, { seat_count: length, ...settings });
-    const { id } = JSON.parse(opened.body);
-    for (let seat = 1; seat < length; seat++) await this.post(seat, `/matches/${id}/join`, {});
-    return id;
+    const views = [JSON.parse(opened.body)];
+    for (let seat = 1; seat < length; seat++) {
+      views.push(JSON.parse((await this.post(seat, `/matches/${views[0].id}/join`, {})).body));
+    }
+    return views;
   }
 
-  /** @type {(seat: number, id: string, onEvent: (name: string, data: string) => void) => Promise<unknown>} */
-  follow(seat, id, onEvent) {
+  /** @type {(seat: number, view: View, onEvent: (name: string, data: string) => void) => Promise<unknown>} */
+  follow(seat, { id, seq }, onEvent) {
     const { token } = this.connections[seat];
-    const path = `${API}/matches/${id}/stream?after=0`;
+    const path = `${API}/matches/${id}/stream?after=${seq}`;
     return insist(this.gauge, () => stream(this.route, path, token, onEvent));
   }
 }
@@ -66,8 +69,9 @@ export async function playOnSerai(route, gauge, think, game) {
   for (;;) await playMatch(guests, think, game, await guests.start(game, {}));
 }
 
-/** @type {(guests: Guests, think: () => unknown, game: string, id: string) => Promise<unknown>} */
-function playMatch(guests, think, game, id) {
+/** @type {(guests: Guests, think: () => unknown, game: string, views: View[]) => Promise<unknown>} */
+function playMatch(guests, think, game, views) {
+  const [{ id }] = views;
   const { gauge, connections } = guests;
   const unheard = connections.map(() => []);
   let lastSentAt = 0;
@@ -89,7 +93,7 @@ function playMatch(guests, think, game, id) {
   const playSeat = (seat) =>
     new Promise((resolve) => {
       let answered = 0;
-      guests.follow(seat, id, (name, data) => {
+      guests.follow(seat, views[seat], (name, data) => {
         if (name === "move") return hear(seat, JSON.parse(data));
         const { status, you, state } = JSON.parse(data);
         if (status === "finished") resolve();
