@@ -1,0 +1,131 @@
+"""What must hold after a run. Each check yields what it finds wrong."""
+
+import json
+import time
+from itertools import zip_longest
+
+from django.conf import settings
+
+from apps.engine.record_file import BadRecord
+from apps.matches import records
+from tests.faults.clocks import overlap, timeouts
+from tests.faults.cluster import WORKERS
+from tests.faults.faults import FAULTS
+
+SEATING = ("join", "start")
+ROUNDING_SECONDS = 0.002
+ROLL_CALL_SECONDS = 3
+
+
+def moves_are_logged_once(evidence, cluster):
+    """A client retries until it has an answer, so the log holds its moves and no others."""
+    for match in evidence.recorded():
+        for seat in match.seats:
+            logged = [
+                move
+                for move in match.record["moves"]
+                if (move["by"], move["seat"]) == ("player", seat.number)
+                and move["type"] not in SEATING
+            ]
+            for number, (told, entry) in enumerate(zip_longest(seat.moves, logged), 1):
+                if not (told and entry and _is_same_move(told, entry)):
+                    yield (
+                        f"{match.id}: seat {seat.number} had {len(seat.moves)} moves acknowledged "
+                        f"and has {len(logged)} in the log. They part at its move {number}."
+                    )
+                    break
+
+
+def _is_same_move(told, entry):
+    return told.type == entry["type"] and told.action.items() <= entry["data"].items()
+
+
+def streams_are_exact(evidence, cluster):
+    def outline(moves):  # A stream hides secrets that the record shows.
+        return [(move["seq"], move["at"], move["seat"], move["type"]) for move in moves]
+
+    for match in evidence.recorded():
+        for seat in match.seats:
+            if outline(seat.streamed) != outline(match.record["moves"]):
+                yield f"{match.id}: the stream of seat {seat.number} is not the log."
+
+
+def matches_finish(evidence, cluster):
+    stored = {one.hex: at for one, at in cluster.sql("SELECT id, finished_at FROM matches_match")}
+    for match in evidence.matches:
+        if not (stored.get(match.id) and match.record):
+            yield f"{match.id} was not played to its end."
+    for match_id in stored.keys() - {match.id for match in evidence.matches}:
+        yield f"{match_id} is stored, and no client was told of it."
+
+
+def records_verify(evidence, cluster):
+    """This is what `serai verify` calls, without a process for each record."""
+    for match in evidence.recorded():
+        try:
+            records.verify(json.dumps(match.record).encode())
+        except BadRecord as error:
+            yield f"{match.id}: {error}"
+
+
+def snapshots_equal_replays(evidence, cluster):
+    yield from _complaints(cluster, "audit")
+
+
+def ratings_equal_a_rebuild(evidence, cluster):
+    for (match_id,) in cluster.sql("SELECT match_id FROM leaderboards_duetally"):
+        yield f"{match_id.hex} still waits to be rated."
+    yield from _complaints(cluster, "rerate", "--check")
+
+
+def _complaints(cluster, *command):
+    done = cluster.stack.run(*command, check=False)
+    if done.returncode:
+        yield done.stdout + done.stderr
+
+
+def outages_cost_no_time(evidence, cluster):
+    outages = [one for one in evidence.episodes if FAULTS[one.kind].takes_away == "play"]
+    for timeout in timeouts(evidence):
+        span = (timeout.opened_at, timeout.played_at)
+        lost = sum(overlap(*span, one.broken_at, one.mending_at) for one in outages)
+        usable = timeout.played_at - timeout.opened_at - lost
+        if usable < timeout.turn_seconds - ROUNDING_SECONDS:
+            yield (
+                f"{timeout.match_id}: the clock played move {timeout.seq} after {usable:.2f} s "
+                f"in which the server could be reached, of {timeout.turn_seconds} s."
+            )
+
+
+def workers_still_listen(evidence, cluster):
+    """One worker would do all the work, and so hide that the other has stalled."""
+    threads = len(WORKERS) * sum(settings.SERAI_QUEUE_WORKERS.values())
+    waiting, deadline = set(), time.monotonic() + ROLL_CALL_SECONDS
+    with cluster.redis.client() as redis:
+        while len(waiting) < threads and time.monotonic() < deadline:
+            waiting |= {one["id"] for one in redis.client_list() if "b" in one["flags"]}
+            time.sleep(0.05)
+    if len(waiting) < threads:
+        yield f"Only {len(waiting)} of the workers' {threads} threads wait for a task."
+
+
+def nothing_else_went_wrong(evidence, cluster):
+    yield from evidence.surprises
+    yield from (f"{part} ended by itself." for part in cluster.died())
+
+
+CHECKS = {
+    "Every acknowledged move is in the log once, and no other is": moves_are_logged_once,
+    "Every stream gave each entry once, in order": streams_are_exact,
+    "Every match ended, and none was opened twice": matches_finish,
+    "Every record verifies": records_verify,
+    "Every snapshot equals a replay (`serai audit`)": snapshots_equal_replays,
+    "Ratings equal a rebuild (`serai rerate --check`)": ratings_equal_a_rebuild,
+    "No clock counted time in which nobody could play": outages_cost_no_time,
+    "Every worker still takes tasks from every queue": workers_still_listen,
+    "No 500, no 503 without `Retry-After`, no process died unasked": nothing_else_went_wrong,
+}
+
+
+def findings(evidence, cluster):
+    return {claim: list(check(evidence, cluster)) for claim, check in CHECKS.items()}

@@ -1,0 +1,163 @@
+"""What is done to the cluster.
+
+A fault breaks something, yields while it is broken, and mends it. The run starts again any of
+Serai's own processes that a fault has ended, and no other.
+"""
+
+import signal
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, contextmanager
+from itertools import count
+from typing import NamedTuple
+
+from tests.faults.cluster import BEATS, PARTS, PATIENCE_SECONDS, WEB_NODES, WORKERS
+from tests.support.api import eventually
+
+LONGEST_HOLD_SECONDS = 0.3
+
+
+class Fault(NamedTuple):
+    name: str
+    inflict: Callable
+    takes_away: str | None = None
+    """`play` if nobody can move meanwhile, `work` if only the workers' part waits."""
+    lasts: bool = True
+    """It is kept up for the length of an outage."""
+    is_slow: bool = False
+
+
+@contextmanager
+def caught_writing(cluster, parts, luck, table="matches_move"):
+    """One of the parts, which has sent a write to the database and has no answer yet."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        with cluster.holding(table) as blocked:
+            release_at = time.monotonic() + LONGEST_HOLD_SECONDS
+            while time.monotonic() < release_at:
+                if caught := sorted(blocked() & set(parts)):
+                    yield luck.choice(caught)
+                    return
+                time.sleep(0.01)
+        time.sleep(luck.uniform(0.05, 0.2))
+    raise AssertionError(f"None of {parts} ever wrote to {table}")
+
+
+def kill_while_writing(parts):
+    @contextmanager
+    def inflict(cluster, luck):
+        with caught_writing(cluster, parts, luck) as part:
+            cluster.kill(part)
+        yield
+
+    return inflict
+
+
+@contextmanager
+def stop_web_node(cluster, luck):
+    node = luck.choice(WEB_NODES)
+    assert cluster.kill(node, how=signal.SIGTERM) == [0], f"{node} did not end cleanly"
+    yield
+
+
+@contextmanager
+def kill_web_nodes(cluster, luck):
+    cluster.kill(*WEB_NODES)
+    yield
+
+
+@contextmanager
+def kill_beat(cluster, luck):
+    cluster.kill(luck.choice(BEATS))
+    yield
+
+
+@contextmanager
+def freeze_worker(cluster, luck):
+    """It is ending a match, whose row it holds. The other worker must finish that for it."""
+    with ExitStack() as meanwhile:
+        with caught_writing(cluster, WORKERS, luck, "matches_seat") as worker:
+            meanwhile.enter_context(cluster.frozen(worker))
+        yield
+        assert not cluster.catch_up(time.time()), "the other worker could not take over"
+
+
+@contextmanager
+def freeze_redis(cluster, luck):
+    with cluster.frozen(cluster.redis):
+        yield
+
+
+@contextmanager
+def kill_redis(cluster, luck):
+    cluster.redis.stop(signal.SIGKILL)
+    yield
+    cluster.redis.start()
+
+
+@contextmanager
+def empty_redis(cluster, luck):
+    """The workers are held until tasks wait in Redis, so that there are some to lose."""
+    queue = f"{cluster.stack.environment['SERAI_REDIS_PREFIX']}matches"
+    with cluster.frozen(*WORKERS), cluster.redis.client() as redis:
+        eventually(lambda: redis.llen(queue), PATIENCE_SECONDS)
+        time.sleep(0.5)  # The beats send their copies too.
+        redis.flushall()
+    yield
+
+
+def stop_postgresql(how):
+    @contextmanager
+    def inflict(cluster, luck):
+        cluster.postgresql.stop(how)
+        yield
+        cluster.postgresql.start()
+
+    return inflict
+
+
+@contextmanager
+def freeze_postgresql(cluster, luck):
+    with cluster.frozen(cluster.postgresql):
+        yield
+        time.sleep(2)  # Silence takes longer to notice than a refusal.
+
+
+@contextmanager
+def kill_everything(cluster, luck):
+    cluster.postgresql.stop(signal.SIGQUIT)
+    cluster.redis.stop(signal.SIGKILL)
+    cluster.kill(*PARTS)
+    yield
+    cluster.postgresql.start()
+    cluster.redis.start()
+
+
+FAULTS = {
+    "kill-web": Fault("Kill a web node in mid-move", kill_while_writing(WEB_NODES), lasts=False),
+    "stop-web": Fault("Stop a web node with SIGTERM", stop_web_node, lasts=False),
+    "kill-webs": Fault("Kill both web nodes", kill_web_nodes, "play"),
+    "kill-worker": Fault(
+        "Kill a worker in mid-task", kill_while_writing(WORKERS), "work", lasts=False
+    ),
+    "freeze-worker": Fault(
+        "Freeze a worker in mid-task", freeze_worker, "work", lasts=False, is_slow=True
+    ),
+    "kill-beat": Fault("Kill a beat", kill_beat, lasts=False),
+    "freeze-redis": Fault("Freeze Redis", freeze_redis, "work"),
+    "kill-redis": Fault("Kill Redis", kill_redis, "work"),
+    "empty-redis": Fault("Empty Redis", empty_redis, "work", lasts=False),
+    "restart-postgresql": Fault("Restart PostgreSQL", stop_postgresql(signal.SIGINT), "play"),
+    # SIGQUIT ends it with no checkpoint, so it recovers from its write-ahead log.
+    "crash-postgresql": Fault("Crash PostgreSQL", stop_postgresql(signal.SIGQUIT), "play"),
+    "freeze-postgresql": Fault("Freeze PostgreSQL", freeze_postgresql, "play", is_slow=True),
+    "kill-all": Fault("Kill everything at once", kill_everything, "play", is_slow=True),
+}
+
+
+def deal(kinds, luck):
+    """Shuffled rounds without end, so that every kind comes up. Slow ones skip every other."""
+    quick = [kind for kind in kinds if not FAULTS[kind].is_slow] or kinds
+    for number in count():
+        hand = quick if number % 2 else kinds
+        yield from luck.sample(hand, len(hand))

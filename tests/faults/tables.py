@@ -1,0 +1,149 @@
+"""The players. Each table plays match after match, and each seat is a thread with its own stream.
+
+A seat learns of its turn from the stream alone. Most matches have a day on the clock, so that no
+timeout can cover up a hang.
+"""
+
+import random
+import threading
+import time
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from tests.faults.client import Abandoned, Client, Surprise
+from tests.faults.evidence import Acknowledged, SeenMatch, SeenSeat
+from tests.support.api import UNPACED, sensible_action
+
+THINKING_SECONDS = 0.1
+SHARE_SENT_TWICE = 0.02
+TOO_LATE = ("not_awaited", "stale_turn", "match_not_active", "forfeited")
+
+
+class Plan(NamedTuple):
+    game: str
+    people: int
+    body: dict
+    absent: int = 0
+    """How many of the people never move, and are left to the clock."""
+
+
+PLANS = (
+    Plan("caramba", 2, {"options": UNPACED}),
+    Plan("caramba", 2, {"options": {"mode": "turns"}}),
+    Plan("caravan", 3, {}),
+    Plan("caravan", 4, {"options": {"rules": "professional"}}),
+    Plan("caravan", 1, {"bots": ["easy", "normal"]}),
+    Plan("caprice", 2, {}),
+    Plan("caprice", 1, {"bots": ["easy"]}),
+    Plan("caprice", 2, {"turn_seconds": 2}, absent=1),
+    Plan("caravan", 3, {"turn_seconds": 2}, absent=3),
+)
+
+
+class Tables:
+    def __init__(self, urls, evidence, seed):
+        self.hurry = threading.Event()
+        """Once it is set, nobody thinks before a move, and no new match begins."""
+        self._evidence = evidence
+        self._abandon = threading.Event()
+        self._threads = []
+        self._clients = [
+            [
+                Client(urls, evidence, random.Random(f"{seed} {table} {seat}"), self._abandon)
+                for seat in range(plan.people)
+            ]
+            for table, plan in enumerate(PLANS)
+        ]
+
+    def __enter__(self):
+        games = self._clients[0][0].call("GET", "/games").json()["results"]
+        self._routes = {one["move"]: one["route"] for game in games for one in game["moves"]}
+        for plan, clients in zip(PLANS, self._clients, strict=True):
+            for client in clients:
+                client.sign_up()
+            self._threads.append(self._spawn(self._keep_playing, plan, clients))
+        return self
+
+    def __exit__(self, *_):
+        self._abandon.set()
+        for clients in self._clients:
+            for client in clients:
+                client.close()
+
+    def finish(self, patience):
+        """Play the running matches out. It gives up once nobody has moved for `patience`."""
+        self.hurry.set()
+        moves = None
+        while moves != (moves := len(self._evidence.moves())):
+            deadline = time.monotonic() + patience
+            for thread in self._threads:
+                thread.join(max(deadline - time.monotonic(), 0))
+
+    def _spawn(self, work, *arguments):
+        def run():
+            with self._noting_surprises():
+                work(*arguments)
+
+        thread = threading.Thread(target=run, daemon=True)
+        thread.start()
+        return thread
+
+    @contextmanager
+    def _noting_surprises(self):
+        try:
+            yield
+        except Abandoned:
+            pass
+        except Exception as error:
+            if not self._abandon.is_set():
+                self._evidence.surprises.append(repr(error))
+
+    def _keep_playing(self, plan, clients):
+        host, *guests = clients
+        body = plan.body | {"seat_count": plan.people + len(plan.body.get("bots", ()))}
+        while not self.hurry.is_set():
+            views = [host.create(f"/{plan.game}/matches", body)]
+            match = SeenMatch(views[0]["id"], [])
+            self._evidence.matches.append(match)
+            views += [guest.call("POST", f"/matches/{match.id}/join").json() for guest in guests]
+            match.seats += [SeenSeat(view["you"]["seat"]) for view in views]
+            threads = [
+                self._spawn(self._sit, client, match, seat, number >= plan.absent)
+                for number, (client, seat) in enumerate(zip(clients, match.seats, strict=True))
+            ]
+            for thread in threads:
+                thread.join()
+            match.record = host.call("GET", f"/matches/{match.id}/record").json()
+
+    def _sit(self, client, match, seat, is_present):
+        answered = 0
+        for name, data in client.follow(match.id):
+            if name == "move":
+                seat.streamed.append(data)
+            elif is_present and (prompt := data["you"]["prompt"]) and prompt["turn"] > answered:
+                answered = prompt["turn"]
+                if not self.hurry.is_set():
+                    client.pause(client.luck.uniform(0, THINKING_SECONDS))
+                if (action := self._choose(client, data)) is not None:
+                    self._move(client, data, seat, action)
+
+    def _choose(self, client, view):
+        """None if the prompt has passed."""
+        if (action := sensible_action(view, client.luck)) is not None:
+            return action
+        legal = client.call("GET", f"/matches/{view['id']}/legal-moves").json()
+        if legal["turn"] == view["you"]["prompt"]["turn"]:
+            return client.luck.choice(legal["results"])
+        return None
+
+    def _move(self, client, view, seat, action):
+        prompt = view["you"]["prompt"]
+        path = f"/{view['game']}/matches/{view['id']}/{self._routes[prompt['move']]}"
+        body, sent_at = {"turn": prompt["turn"], **action}, time.time()
+        response = client.call("POST", path, body, or_refused=TOO_LATE)
+        if response.is_success:
+            status = response.status_code
+            seat.moves.append(Acknowledged(prompt["move"], action, status, sent_at, time.time()))
+            is_sent_twice = client.luck.random() < SHARE_SENT_TWICE
+            if is_sent_twice and client.call("POST", path, body).status_code != 200:
+                raise Surprise(f"POST {path} {body} was taken as new a second time")
