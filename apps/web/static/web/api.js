@@ -13,11 +13,15 @@ const TRIES_FOR_A_CLICK = 3;
 export const link = new EventTarget();
 let reachable = true;
 
+/** The address names nothing that the server has. */
+export class Missing extends Error {}
+
 /** The server said no. */
 export class Refusal extends Error {
   /** @param {Schemas["ProblemDetails"]} problem */
-  constructor(problem) {
+  constructor(problem, retryAfterMs = 0) {
     super(problem.detail);
+    this.retryAfterMs = retryAfterMs;
     this.problem = problem;
   }
 }
@@ -70,7 +74,8 @@ export async function open(url, request) {
   if (request.signal?.reason?.name === "AbortError") throw request.signal.reason;
   const answered = response !== null && response.status <= 500;
   noteReachable(answered);
-  if (!answered) throw new NoAnswer(Number(response?.headers.get("Retry-After")) * 1000 || 0);
+  const retryAfterMs = Number(response?.headers.get("Retry-After")) * 1000 || 0;
+  if (!answered) throw new NoAnswer(retryAfterMs);
   if (response.ok) return response;
   const problem = await response.json().catch(() => {
     throw new NoAnswer();
@@ -79,7 +84,7 @@ export async function open(url, request) {
     remember("token", null);
     link.dispatchEvent(new Event("signed-out"));
   }
-  throw new Refusal(problem);
+  throw new Refusal(problem, retryAfterMs);
 }
 
 /**
@@ -99,7 +104,10 @@ export async function send(method, url, { body, signal, tries = TRIES_FOR_A_CLIC
       return await read(await open(url, { ...request, signal: AbortSignal.any(limits) }));
     } catch (error) {
       signal?.throwIfAborted();
-      if (!(error instanceof NoAnswer) || failures >= tries) throw error;
+      // Someone who clicked is told of a rate limit. Work that never gives up waits it out.
+      const isLimited = error instanceof Refusal && error.problem.code === "rate_limited";
+      const mayRetry = error instanceof NoAnswer || (isLimited && tries === Infinity);
+      if (!mayRetry || failures >= tries) throw error;
       await pause(Math.max(error.retryAfterMs, backoff(failures)), signal);
     }
   }

@@ -3,31 +3,43 @@
 /** @import { Game, Schemas } from "./contract.js" */
 
 import { html } from "/static/matches/dom.js";
-import { get } from "./api.js";
+import { get, Missing } from "./api.js";
 
-/** @type {Promise<Schemas["GamePage"]> | undefined} */
-let listing;
 /** @type {Map<string, Promise<Game>>} */
 const loaded = new Map();
 
-export async function listGames() {
-  listing ??= get("/games", {}, new AbortController().signal);
-  return (await listing).results;
+/**
+ * Asked anew each time. That waits out an outage, in which an import would fail for good.
+ * @param {AbortSignal} signal
+ */
+export async function listGames(signal) {
+  return (await get("/games", {}, signal)).results;
 }
 
-/** @param {string} slug */
-export async function loadGame(slug) {
-  const listed = (await listGames()).find((game) => game.slug === slug);
-  if (!listed) throw new Error("This server has no such game.");
-  const game = loaded.get(slug) ?? withModules(listed);
-  loaded.set(slug, game);
+/**
+ * @param {string} slug
+ * @param {AbortSignal} signal
+ */
+export async function loadGame(slug, signal) {
+  const listed = (await listGames(signal)).find((game) => game.slug === slug);
+  if (!listed) throw new Missing();
+  return loadOnce(listed);
+}
+
+/**
+ * Every game that can be played here. One without a static folder is for API clients only.
+ * @param {AbortSignal} signal
+ */
+export async function loadGames(signal) {
+  const games = (await listGames(signal)).map((listed) => loadOnce(listed).catch(console.warn));
+  return (await Promise.all(games)).flatMap((game) => game ?? []);
+}
+
+/** @param {Schemas["UnknownGame"]} listed */
+function loadOnce(listed) {
+  const game = loaded.get(listed.slug) ?? withModules(listed);
+  loaded.set(listed.slug, game);
   return game;
-}
-
-/** Every game that can be played here. One without a static folder is for API clients only. */
-export async function loadGames() {
-  const tries = await Promise.allSettled((await listGames()).map(({ slug }) => loadGame(slug)));
-  return tries.flatMap((each) => (each.status === "fulfilled" ? [each.value] : []));
 }
 
 /**
@@ -57,4 +69,19 @@ function addStyles(href) {
 /** @param {Game} game */
 export function emblem(game) {
   return html("span", { class: "emblem", "aria-hidden": "true" }, game.play.drawEmblem());
+}
+
+/**
+ * @param {Game} game
+ * @param {HTMLElement} subtitle
+ * @param {HTMLElement} [control]
+ */
+export function gameHead(game, subtitle, control) {
+  const title = html("div", {}, html("h1", {}, game.name), subtitle);
+  return html("div", { class: "game-head" }, emblem(game), title, control);
+}
+
+/** @param {Game} game */
+export function rulesOf(game) {
+  return html("div", { class: "rules" }, game.play.drawRules());
 }

@@ -4,9 +4,11 @@
 /** @typedef {(visit: Visit) => Promise<Screen>} Drawer */
 
 import { html } from "/static/matches/dom.js";
+import { Missing } from "./api.js";
 import { clearNotice } from "./notices.js";
-import { failureScreen, missingScreen } from "./screens/failure.js";
+import { failureScreen } from "./screens/failure.js";
 import { restorePlayer } from "./session.js";
+import { closeDialogs } from "./widgets.js";
 
 const SLOW_MS = 400;
 
@@ -52,7 +54,8 @@ export async function redraw() {
   main.setAttribute("aria-busy", "true");
   try {
     await restorePlayer(signal);
-    const draw = screens.get(name) ?? missingScreen;
+    const draw = screens.get(name);
+    if (!draw) throw new Missing();
     const screen = await draw({ path, query: new URLSearchParams(query), signal });
     clearTimeout(slow);
     if (!signal.aborted) show(screen);
@@ -67,12 +70,19 @@ export async function redraw() {
 
 /** @param {Screen} screen */
 function show({ title, element }) {
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  closeDialogs();
   setTitle(title);
   main.replaceChildren(element);
   main.removeAttribute("aria-busy");
+  startAtTop(element);
+}
+
+/**
+ * The eye, a screen reader and the Tab key all start from the heading, as after a page load.
+ * @param {HTMLElement} element
+ */
+export function startAtTop(element) {
   scrollTo(0, 0);
-  // A screen reader and the Tab key both start from here, as after a page load.
   const heading = element.querySelector("h1");
   heading?.setAttribute("tabindex", "-1");
   heading?.focus({ preventScroll: true });

@@ -2,12 +2,22 @@
 
 /** @import { BotLevel, Match } from "./contract.js" */
 
+import { botName } from "/static/matches/story.js";
 import { address, randomHex, send } from "./api.js";
 import { go } from "./router.js";
 import { ensurePlayer } from "./session.js";
+import { chooser } from "./widgets.js";
 
 /** @type {readonly BotLevel[]} */
-export const BOT_LEVELS = ["easy", "normal", "hard"];
+const BOT_LEVELS = ["easy", "normal", "hard"];
+
+/** @param {string} label Only screen readers need it: the choices speak for themselves. */
+export function botChooser(label) {
+  const levels = BOT_LEVELS.map((value) => ({ value, label: botName(value) }));
+  const choice = chooser(label, levels);
+  choice.element.firstElementChild?.classList.add("visually-hidden");
+  return choice;
+}
 
 /** @param {{id: string}} match */
 export function matchLink({ id }) {
@@ -17,13 +27,13 @@ export function matchLink({ id }) {
 /**
  * @param {string} route
  * @param {object} [body]
- * @param {{replace?: boolean}} [navigation]
+ * @param {{replace?: boolean, query?: string}} navigation
  */
-export async function sitDown(route, body, navigation) {
+export async function sitDown(route, body, { query = "", replace = false } = {}) {
   await ensurePlayer();
   /** @type {Match} */
   const match = await send("post", address(route), { body: { ...body, entropy: randomHex() } });
-  go(matchLink(match), navigation);
+  go(matchLink(match) + query, { replace });
 }
 
 /**

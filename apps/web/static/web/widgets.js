@@ -143,6 +143,10 @@ export function openDialog(title, ...children) {
   return dialog;
 }
 
+export function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
 /**
  * A dialog that closes once its form has been accepted.
  * @param {string} title

@@ -23,7 +23,9 @@ export function createChronicle(game) {
       list.replaceChildren();
       [told, toldWith] = [0, JSON.stringify(names)];
     }
-    for (const entry of log.slice(told)) {
+    // Who came and went in the lobby is no part of the game.
+    const start = log.findIndex(({ type }) => type === "start");
+    for (const entry of log.slice(Math.max(told, start))) {
       const text = tell(entry, names, game.board).join(" ");
       if (text) list.prepend(html("li", { value: entry.seq, "data-by": entry.by }, text));
     }

@@ -73,11 +73,9 @@ export class Courier {
       try {
         return await send("post", url, { body, signal, tries: Infinity });
       } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        const { code, opens_at } = error.problem;
-        if (opens_at) await pause(Math.max(until(opens_at), SHORTEST_WAIT_MS), signal);
-        else if (code === "rate_limited") await pause(1000, signal);
-        else throw error;
+        const opensAt = error instanceof Refusal && error.problem.opens_at;
+        if (!opensAt) throw error;
+        await pause(Math.max(until(opensAt), SHORTEST_WAIT_MS), signal);
       }
     }
   }

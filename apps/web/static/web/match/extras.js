@@ -33,7 +33,7 @@ export function createExtras(game, feed) {
     const { you, seats, status } = match;
     const mayResign = you && status === "active" && !seats[you.seat].forfeited;
     const mayReport = you && rivals(match).length > 0;
-    const settings = `${you ? "" : "You are watching · "}${settingsOf(match, game)}`;
+    const settings = settingsOf(match, game);
     fill([mayResign, mayReport, settings], () => [
       html(
         "div",

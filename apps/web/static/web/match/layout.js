@@ -3,6 +3,7 @@
 /** @import { Game } from "../contract.js" */
 
 import { html, svg } from "/static/matches/dom.js";
+import { rulesOf } from "../games.js";
 import { action, openDialog } from "../widgets.js";
 
 /** @param {string} outline A path on a 24 × 24 grid. */
@@ -13,15 +14,19 @@ export function icon(outline) {
 
 /** @param {Game} game */
 export function rulesButton(game) {
-  const rules = () => html("div", { class: "rules" }, game.play.drawRules());
-  return action("Rules", () => openDialog(`How to play ${game.name}`, rules()));
+  return action("Rules", () => openDialog(`How to play ${game.name}`, rulesOf(game)));
 }
 
 /**
  * @param {Game} game
- * @param {{title: string, back: string, top: HTMLElement[], play: HTMLElement, side: HTMLElement[]}} parts
+ * @param {object} parts
+ * @param {string} parts.role Why the viewer cannot move, if they cannot.
+ * @param {string} parts.back
+ * @param {HTMLElement[]} parts.top
+ * @param {HTMLElement} parts.play
+ * @param {HTMLElement[]} parts.side
  */
-export function matchLayout(game, { title, back, top, play, side }) {
+export function matchLayout(game, { role, back, top, play, side }) {
   return html(
     "div",
     { class: "match" },
@@ -29,7 +34,8 @@ export function matchLayout(game, { title, back, top, play, side }) {
       "div",
       { class: "match-bar" },
       html("a", { class: "back", href: back, "aria-label": "Back" }, icon("M15 5l-7 7 7 7")),
-      html("h1", {}, title),
+      html("h1", {}, game.name),
+      role && html("span", { class: "tag" }, role),
       rulesButton(game),
     ),
     html("div", { class: "match-top" }, top),

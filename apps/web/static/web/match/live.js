@@ -27,7 +27,7 @@ export function createLive(game, feed) {
   const seats = createSeats();
   const extras = createExtras(game, feed);
   const element = matchLayout(game, {
-    title: game.name,
+    role: feed.match.you ? "" : "Watching",
     back: "#/",
     top: [status.element, result.element],
     play: play.element,

@@ -4,93 +4,87 @@
 /** @import { Feed } from "./feed.js" */
 
 import { html } from "/static/matches/dom.js";
-import { botName } from "/static/matches/story.js";
 import { write } from "../api.js";
-import { emblem } from "../games.js";
-import { notify } from "../notices.js";
+import { gameHead } from "../games.js";
 import { go } from "../router.js";
-import { BOT_LEVELS, playBots, sitDown } from "../seating.js";
+import { botChooser, playBots, sitDown } from "../seating.js";
 import { rename } from "../session.js";
-import { action, ask, card, hint, labelled, nameField, slot } from "../widgets.js";
+import { action, ask, card, hint, nameField, slot } from "../widgets.js";
 import { counted, settingsOf } from "../wording.js";
+import { invitationCard } from "./invitation.js";
 import { rulesButton } from "./layout.js";
 import { seatRow } from "./seats.js";
 
 /**
  * @param {Game} game
  * @param {Feed} feed
+ * @param {boolean} isRematch Its seats are kept, so nobody else can be invited or seated.
  */
-export function createLobby(game, feed) {
+export function createLobby(game, feed, isRematch) {
   const headline = html("p", { class: "headline", role: "status" });
   const body = html("div", { class: "stack" });
-  const title = html("div", {}, html("h1", {}, game.name), headline);
-  const head = html("div", { class: "game-head" }, emblem(game), title, rulesButton(game));
   const fill = slot(body);
 
-  function update() {
+  function draw() {
     const { match } = feed;
+    if (match.status !== "open") {
+      headline.textContent = "This match was cancelled before it began.";
+      return [
+        html("a", { class: "button primary", href: `#/games/${game.slug}` }, "Start another"),
+      ];
+    }
     const missing = counted(match.seat_count - match.seats.length, "more player");
-    const isOpen = match.status === "open";
-    const text = `${match.quick ? "Looking" : "Waiting"} for ${missing}…`;
-    fill([match.seq, match.seats], () => {
-      headline.textContent = isOpen ? text : "This match was cancelled before it began.";
-      const again = html("a", { class: "button", href: `#/games/${game.slug}` }, "Start another");
-      return isOpen ? [invitation(match), table(game, feed)] : [again];
-    });
+    headline.textContent = `${match.quick ? "Looking" : "Waiting"} for ${missing}…`;
+    const isHost = match.you?.seat === 0 && !match.quick;
+    return [
+      !isRematch && match.invite_code && invitationCard(game, match.invite_code),
+      card(
+        isRematch ? "Rematch" : "Players",
+        seatList(match),
+        hint(settingsOf(match, game)),
+        isHost && !isRematch && hostControls(game, feed),
+        match.you ? seatedControls(game, feed) : strangerControls(match),
+      ),
+    ];
   }
 
+  const head = gameHead(game, headline, rulesButton(game));
+  const update = () => fill([feed.match.seq, feed.match.seats], draw);
   return { element: html("div", { class: "narrow stack" }, head, body), update };
 }
 
 /** @param {Match} match */
-function invitation({ invite_code: code }) {
-  if (!code) return null;
-  const url = new URL(`#/join/${code}`, location.href).href;
-  const link = html("input", { value: url, readonly: true });
-  link.addEventListener("focus", () => link.select());
-  // Browsers offer the clipboard only to a page on HTTPS or on this machine.
-  const copy = () =>
-    Promise.resolve()
-      .then(() => navigator.clipboard.writeText(url))
-      .then(
-        () => notify("The link is copied."),
-        () => {
-          link.focus();
-          notify("The link is selected. Copy it from there.");
-        },
-      );
-  return card(
-    "Invite friends",
-    html(
-      "div",
-      { class: "inline" },
-      labelled("Invite link", link),
-      action("Copy", copy, { class: "primary" }),
-    ),
-    hint("Or tell them the code ", html("code", {}, `${code.slice(0, 4)}-${code.slice(4)}`)),
+function seatList(match) {
+  const rows = Array.from({ length: match.seat_count }, (_, seat) =>
+    seat < match.seats.length
+      ? seatRow(match, seat, [seat === 0 && !match.quick && "host"])
+      : html("li", { class: "hint" }, html("span", { class: "token" }), "Free seat"),
   );
+  return html("ul", { class: "seats" }, rows);
+}
+
+/** @param {Match} match */
+function strangerControls({ id, quick }) {
+  if (quick) return hint("This is a quick match. Its seats go to those who ask for one.");
+  return action("Take a seat", () => sitDown(`/matches/${id}/join`), { class: "primary" });
 }
 
 /**
  * @param {Game} game
  * @param {Feed} feed
  */
-function table(game, feed) {
-  const { match } = feed;
-  const rows = Array.from({ length: match.seat_count }, (_, seat) =>
-    seat < match.seats.length
-      ? seatRow(match, seat, [seat === 0 && !match.quick && "host"])
-      : html("li", { class: "hint" }, html("span", { class: "token" }), "Free seat"),
-  );
-  const join = () => sitDown(`/matches/${match.id}/join`);
-  return card(
-    "Players",
-    html("ul", { class: "seats" }, rows),
-    hint(settingsOf(match, game)),
-    match.you
-      ? seatedControls(game, feed)
-      : !match.quick && action("Take a seat", join, { class: "primary" }),
-  );
+function hostControls(game, feed) {
+  const { id, seats } = feed.match;
+  const here = { match_id: id };
+  const level = botChooser("Level of the bot");
+  const addBot = async () =>
+    feed.offer(await write("post", "/matches/{match_id}/bots", here, { level: level.read() }));
+  const start = async () => feed.offer(await write("post", "/matches/{match_id}/start", here));
+  return [
+    html("div", { class: "inline" }, level.element, action("Add a bot", addBot)),
+    seats.length >= game.min_seats &&
+      action(`Start with ${seats.length} players`, start, { class: "primary" }),
+  ];
 }
 
 /**
@@ -98,25 +92,12 @@ function table(game, feed) {
  * @param {Feed} feed
  */
 function seatedControls(game, feed) {
-  const { id, you, seats, quick, seat_count, options } = feed.match;
-  const here = { match_id: id };
-  const isHost = you?.seat === 0 && !quick;
-  const leave = () => write("post", "/matches/{match_id}/leave", here);
-  const start = async () => feed.offer(await write("post", "/matches/{match_id}/start", here));
-  const botButtons = BOT_LEVELS.map((level) =>
-    action(`Add ${botName(level).toLowerCase()}`, async () =>
-      feed.offer(await write("post", "/matches/{match_id}/bots", here, { level })),
-    ),
-  );
-  const botsInstead = async () => {
-    await leave();
-    await playBots(game.slug, { seat_count, options }, "normal");
-  };
-  const mayStart = isHost && seats.length >= game.min_seats;
+  const { id, quick, seat_count, options } = feed.match;
+  const leave = () => write("post", "/matches/{match_id}/leave", { match_id: id });
+  const botsInstead = () =>
+    leave().then(() => playBots(game.slug, { seat_count, options }, "easy"));
   return [
-    mayStart && action(`Start with ${seats.length} players`, start, { class: "primary" }),
     quick && action("Play a bot instead", botsInstead),
-    isHost && html("div", { class: "row" }, botButtons),
     html(
       "div",
       { class: "row" },

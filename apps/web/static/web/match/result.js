@@ -45,21 +45,20 @@ export function createResult(game, signal) {
       awaitRatings().catch(() => {}); // The standings are whole without them.
     }
     fill([result, ratings, match.seats, match.rematch_id], () => [
-      html("ol", { class: "seats" }, result.standings.map(standing)),
+      result.standings.length > 0 && html("ol", { class: "seats" }, result.standings.map(standing)),
       result.voided && hint("Staff have voided this match, so it counts toward no rating."),
-      ...nextSteps(match),
+      nextSteps(match),
     ]);
   }
 
   /** @param {Schemas["Standing"]} standing */
-  function standing({ seat, rank, score }) {
+  function standing({ seat, rank, score: points }) {
     const rating = ratings.find((each) => each.seat === seat);
-    const row = seatRow(shown, seat, [
-      html("span", {}, html("strong", {}, score), ` ${game.play.scoreUnit}`),
-      shown.seats[seat].forfeited && html("small", {}, "forfeited"),
-      rating && html("small", {}, ratingChange(rating)),
-    ]);
+    const score = [html("strong", {}, points), ` ${game.play.scoreUnit}`];
+    const row = seatRow(shown, seat, score);
+    const remarks = [shown.seats[seat].forfeited && "Forfeited.", rating && ratingChange(rating)];
     row.prepend(html("strong", { class: "place" }, place(rank)));
+    if (remarks.some(Boolean)) row.append(html("small", {}, remarks.filter(Boolean).join(" ")));
     return row;
   }
 
@@ -68,15 +67,16 @@ export function createResult(game, signal) {
 
 /** @param {Schemas["SeatRating"]} rating */
 function ratingChange({ before, after }) {
-  return `rating ${after} (${after < before ? "−" : "+"}${Math.abs(after - before)})`;
+  return `Rating ${after} (${after < before ? "−" : "+"}${Math.abs(after - before)})`;
 }
 
 /** @param {Match} match */
-function nextSteps({ id, you, rematch_id }) {
-  const label = rematch_id ? "Join the rematch" : "Rematch";
+function nextSteps({ id, you, rematch_id, visibility }) {
+  const accept = () => sitDown(`/matches/${id}/rematch`, {}, { query: "?rematch" });
+  const watch = rematch_id && visibility === "public" && matchLink({ id: rematch_id });
   const rematch = you
-    ? action(label, () => sitDown(`/matches/${id}/rematch`), { class: "primary" })
-    : rematch_id && html("a", { class: "button", href: matchLink({ id: rematch_id }) }, "Rematch");
+    ? action(rematch_id ? "Join the rematch" : "Rematch", accept, { class: "primary" })
+    : watch && html("a", { class: "button", href: watch }, "Watch the rematch");
   const replay = html("a", { class: "button", href: `#/replays/${id}` }, "Replay");
-  return [html("div", { class: "row" }, rematch, replay)];
+  return html("div", { class: "row" }, rematch, replay);
 }

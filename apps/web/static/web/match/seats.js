@@ -11,11 +11,14 @@ import { deadlineOf } from "./status.js";
 
 export function createSeats() {
   const list = html("ul", { class: "seats" });
+  const element = card("Players", list);
   const fill = slot(list);
   /** @param {Match} match */
-  const update = (match) =>
+  function update(match) {
+    element.hidden = Boolean(match.result?.standings.length);
     fill(match.seats, () => match.seats.map((seat) => seatRow(match, seat.seat, doing(seat))));
-  return { element: card("Players", list), update };
+  }
+  return { element, update };
 }
 
 /**
@@ -29,7 +32,7 @@ export function seatRow(match, seat, notes) {
   return html(
     "li",
     {},
-    html("span", { class: "token", "data-seat": seat, "aria-hidden": "true" }, seat + 1),
+    html("span", { class: "token", "data-seat": seat }),
     html(
       "span",
       { class: "who" },

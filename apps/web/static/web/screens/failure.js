@@ -3,23 +3,18 @@
 /** @import { Screen } from "../contract.js" */
 
 import { html } from "/static/matches/dom.js";
-import { Refusal } from "../api.js";
+import { Missing, Refusal } from "../api.js";
 import { explain } from "../notices.js";
 import { forgetPlayer } from "../session.js";
 import { action } from "../widgets.js";
 
-/** @returns {Promise<Screen>} */
-export async function missingScreen() {
-  return failureScreen(null);
-}
-
 /**
- * @param {unknown} error Null for an address that names nothing.
+ * @param {unknown} error
  * @returns {Screen}
  */
 export function failureScreen(error) {
   const code = error instanceof Refusal ? error.problem.code : null;
-  if (error === null || code === "not_found") {
+  if (error instanceof Missing || code === "not_found") {
     const text = "The link may be mistyped, or lead to a private match that you are not in.";
     return apology("Nothing here", text);
   }

@@ -3,12 +3,10 @@
 /** @import { Game, Screen, Visit } from "../contract.js" */
 
 import { html } from "/static/matches/dom.js";
-import { botName } from "/static/matches/story.js";
-import { emblem, listGames, loadGame } from "../games.js";
-import { BOT_LEVELS, playBots, sitDown } from "../seating.js";
+import { gameHead, loadGame, rulesOf } from "../games.js";
+import { botChooser, playBots, sitDown } from "../seating.js";
 import { action, card, chooser, hint } from "../widgets.js";
 import { duration } from "../wording.js";
-import { missingScreen } from "./failure.js";
 
 const TURN_SECONDS = [15, 30, 60, 300, 3600, 86_400, 259_200];
 
@@ -16,16 +14,14 @@ const TURN_SECONDS = [15, 30, 60, 300, 3600, 86_400, 259_200];
  * @param {Visit} visit
  * @returns {Promise<Screen>}
  */
-export async function gameScreen({ path: [slug] }) {
-  if (!(await listGames()).some((game) => game.slug === slug)) return missingScreen();
-  const game = await loadGame(slug);
-  const title = html("div", {}, html("h1", {}, game.name), hint(game.summary));
+export async function gameScreen({ path: [slug], signal }) {
+  const game = await loadGame(slug, signal);
   const element = html(
     "div",
     { class: "game-page" },
-    html("div", { class: "game-head" }, emblem(game), title),
+    gameHead(game, hint(game.summary)),
     waysToPlay(game),
-    card("How to play", html("div", { class: "rules" }, game.play.drawRules())),
+    card("How to play", rulesOf(game)),
   );
   return { title: game.name, element };
 }
@@ -33,8 +29,7 @@ export async function gameScreen({ path: [slug] }) {
 /** @param {Game} game */
 function waysToPlay(game) {
   const settings = settingsForm(game);
-  const levels = BOT_LEVELS.map((value) => ({ value, label: botName(value) }));
-  const level = chooser("Opponent", levels);
+  const level = botChooser("Opponent");
   /** @param {string} visibility */
   const openTable = (visibility) =>
     sitDown(`/${game.slug}/matches`, { ...settings.read(), visibility, rated: settings.rated() });
@@ -70,7 +65,7 @@ function settingsForm({ min_seats, max_seats, play }) {
     { value: undefined, label: "1 day; 1 minute in a quick match" },
     ...TURN_SECONDS.map((value) => ({ value, label: duration(value) })),
   ]);
-  const rated = chooser("A table of your own is", [
+  const rated = chooser("Ratings (a table of your own)", [
     { value: true, label: "Rated" },
     { value: false, label: "Unrated" },
   ]);

@@ -14,7 +14,7 @@ import { hint } from "../widgets.js";
  * @returns {Promise<Screen>}
  */
 export async function homeScreen({ signal }) {
-  const games = await loadGames();
+  const games = await loadGames(signal);
   const own = me() ? await ownLists(games, signal) : [];
   const element = html(
     "div",

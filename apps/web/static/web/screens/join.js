@@ -3,15 +3,18 @@
 /** @import { Screen, Visit } from "../contract.js" */
 
 import { html } from "/static/matches/dom.js";
+import { gameHead, loadGame, rulesOf } from "../games.js";
 import { sitDown } from "../seating.js";
 import { ensurePlayer, me, rename } from "../session.js";
-import { field, form, hint, nameField } from "../widgets.js";
+import { card, field, form, hint, nameField } from "../widgets.js";
 
 /**
  * @param {Visit} visit
  * @returns {Promise<Screen>}
  */
-export async function joinScreen({ path: [linked] }) {
+export async function joinScreen({ path, signal }) {
+  // The link names the game too, since the API tells nothing about a code before it is used.
+  const [linked, slug] = path;
   /** @param {Record<string, string>} values */
   async function onSubmit({ code, name }) {
     const wanted = name?.trim();
@@ -21,21 +24,27 @@ export async function joinScreen({ path: [linked] }) {
     await sitDown("/matches/join", { code }, { replace: true });
   }
   const player = me();
-  const title = linked ? "You are invited to a match" : "Join with an invite code";
-  const code = { name: "code", value: linked, required: true, maxlength: 64, spellcheck: "false" };
-  const signIn = `#/account?then=${encodeURIComponent(`join/${linked ?? ""}`)}`;
-  const element = html(
-    "div",
-    { class: "narrow card stack" },
-    html("h1", {}, title),
-    form(
-      { submit: "Take a seat", onSubmit },
-      field("Invite code", { ...code, autocomplete: "off", autocapitalize: "characters" }),
-      !player && nameField("Your name (optional)"),
-    ),
+  const game = slug ? await loadGame(slug, signal) : null;
+  const title = linked ? "You are invited" : "Join with an invite code";
+  const typed = { autocomplete: "off", autocapitalize: "characters", spellcheck: "false" };
+  const code = linked
+    ? html("input", { type: "hidden", name: "code", value: linked })
+    : field("Invite code", { name: "code", required: true, maxlength: 64, ...typed });
+  const signIn = `#/account?then=${encodeURIComponent(["join", ...path].join("/"))}`;
+  const seat = [
+    form({ submit: "Take a seat", onSubmit }, code, !player && nameField("Your name (optional)")),
     player
       ? hint(`You will play as ${player.name}.`)
       : hint("You need no account. If you have one, ", html("a", { href: signIn }, "sign in"), "."),
-  );
+  ];
+  const element = game
+    ? html(
+        "div",
+        { class: "game-page" },
+        gameHead(game, hint(game.summary)),
+        card(title, seat),
+        card("How to play", rulesOf(game)),
+      )
+    : html("div", { class: "narrow card stack" }, html("h1", {}, title), seat);
   return { title, element };
 }

@@ -18,7 +18,7 @@ const HEADINGS = ["Rank", "Player", "Rating", "Won"];
  * @returns {Promise<Screen>}
  */
 export async function leaderboardScreen({ path, query, signal }) {
-  const games = await listGames();
+  const games = await listGames(signal);
   const game = path[0] || games[0].slug;
   const period = query.get("period") ?? "all";
   const page = await get("/leaderboards/{game}", { game, period }, signal);

@@ -7,31 +7,33 @@ import { loadGame } from "../games.js";
 import { Feed } from "../match/feed.js";
 import { createLive } from "../match/live.js";
 import { createLobby } from "../match/lobby.js";
-import { setTitle } from "../router.js";
+import { setTitle, startAtTop } from "../router.js";
+import { closeDialogs } from "../widgets.js";
 
 /**
  * @param {Visit} visit
  * @returns {Promise<Screen>}
  */
-export async function matchScreen({ path: [id], signal }) {
+export async function matchScreen({ path: [id], query, signal }) {
   const feed = await Feed.load(id || "-", signal);
-  const game = await loadGame(feed.match.game);
+  const game = await loadGame(feed.match.game, signal);
   const element = html("div");
   const title = () => (feed.match.you?.prompt ? `Your turn · ${game.name}` : game.name);
   /** @type {{element: HTMLElement, update(): void} | undefined} */
   let part;
-  let hasBegun = false;
+  let stage = "";
 
   feed.onView = ({ id, status, seq, you, state }) => {
-    if (!part || (state && !hasBegun)) {
-      hasBegun = Boolean(state);
-      part = hasBegun ? createLive(game, feed) : createLobby(game, feed);
+    if (!part || (state && stage === "open")) {
+      part = state ? createLive(game, feed) : createLobby(game, feed, query.has("rematch"));
       element.replaceChildren(part.element);
-      scrollTo(0, 0);
+      closeDialogs(); // The clocks have started.
     }
+    part.update();
+    if (status !== stage) startAtTop(element);
+    stage = status;
     Object.assign(element.dataset, { match: id, status, seq, turn: you?.prompt?.turn ?? "" });
     setTitle(title());
-    part.update();
   };
   signal.throwIfAborted();
   feed.onView(feed.match);

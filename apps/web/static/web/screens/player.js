@@ -17,7 +17,7 @@ import { day, place, ratingText } from "../wording.js";
 export async function playerScreen({ path: [id], signal }) {
   const player = await get("/players/{player_id}", { player_id: id || "-" }, signal);
   const [games, stats, history] = await Promise.all([
-    loadGames(),
+    loadGames(signal),
     get("/players/{player_id}/stats", { player_id: id }, signal),
     get("/matches", { player: id, limit: 24 }, signal),
   ]);

@@ -4,7 +4,7 @@
 
 import { html } from "/static/matches/dom.js";
 import { seatNames } from "/static/matches/story.js";
-import { get } from "../api.js";
+import { get, Missing } from "../api.js";
 import { loadGame } from "../games.js";
 import { createChronicle } from "../match/chronicle.js";
 import { Feed } from "../match/feed.js";
@@ -13,7 +13,6 @@ import { createSeats } from "../match/seats.js";
 import { createStepper } from "../match/stepper.js";
 import { explain, notify } from "../notices.js";
 import { matchLink } from "../seating.js";
-import { missingScreen } from "./failure.js";
 
 /**
  * @param {Visit} visit
@@ -22,8 +21,8 @@ import { missingScreen } from "./failure.js";
 export async function replayScreen({ path: [id], query, signal }) {
   const feed = await Feed.load(id || "-", signal);
   const start = feed.log.find(({ type }) => type === "start");
-  if (!start) return missingScreen();
-  const game = await loadGame(feed.match.game);
+  if (!start) throw new Missing();
+  const game = await loadGame(feed.match.game, signal);
   const { draw, ...parts } = createScenery(game, feed, start.seq);
   let wanted = start.seq;
   let shown = 0;
@@ -50,10 +49,9 @@ export async function replayScreen({ path: [id], query, signal }) {
 
   const stepper = createStepper({ first: start.seq, last: feed.match.seq, seek }, signal);
   await stepper.goTo(Number.parseInt(query.get("at") ?? "", 10) || start.seq);
-  const title = `${game.name} replay`;
   const top = [parts.caption, stepper.element];
-  const element = matchLayout(game, { ...parts, title, back: matchLink(feed.match), top });
-  return { title, element };
+  const element = matchLayout(game, { ...parts, role: "Replay", back: matchLink({ id }), top });
+  return { title: `${game.name} replay`, element };
 }
 
 /**
@@ -76,7 +74,8 @@ function createScenery(game, feed, first) {
     const log = feed.log.slice(0, view.seq);
     play.update({ match: { ...view, you: null }, names, log, fresh: Number(isNext) }, false);
     chronicle.update(log, names);
-    seats.update({ ...view, seats: view.seats.map((seat) => ({ ...seat, awaited: false })) });
+    const unclocked = view.seats.map((seat) => ({ ...seat, awaited: false }));
+    seats.update({ ...view, seats: unclocked, result: null });
     headline.textContent = `Move ${view.seq - first} of ${feed.match.seq - first}`;
   }
 

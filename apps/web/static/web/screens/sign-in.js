@@ -20,7 +20,7 @@ const PASSWORD = { name: "password", type: "password", required: true, maxlength
 /** @param {string} label */
 export function newPasswordField(label) {
   const attributes = { ...PASSWORD, minlength: 8, autocomplete: "new-password" };
-  return field(`${label} (8 characters or more)`, attributes);
+  return field(`${label} (8+ characters)`, attributes);
 }
 
 /**

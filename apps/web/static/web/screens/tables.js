@@ -15,7 +15,7 @@ const MOST_SHOWN = 12;
  * @returns {Promise<Screen>}
  */
 export async function tablesScreen({ path: [slug], signal }) {
-  const games = await loadGames();
+  const games = await loadGames(signal);
   const game = games.find((each) => each.slug === slug)?.slug;
   /**
    * @param {string} status
