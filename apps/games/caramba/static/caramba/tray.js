@@ -27,8 +27,8 @@ export class Tray {
       "button",
       {
         type: "button",
-        "aria-label": `Keep all ${colour}`,
-        title: `Keep all ${colour}, for a pawn worth ${POINTS[colour]}`,
+        "aria-label": `Keep all ${colour}, for a pawn worth ${POINTS[colour]}`,
+        title: `Keep all ${colour}`,
         onclick: () => this.#collect(colour),
       },
       icon(drawPawn(colour)),
@@ -79,7 +79,7 @@ export class Tray {
       for (const [index, button] of this.#dice.entries()) {
         const die = drawDie(roll?.faces[index]);
         if (scene.fresh > 0 && roll?.rolled.includes(index)) tumble(die);
-        button.replaceChildren(icon(die), html("span", { "aria-hidden": "true" }, "kept"));
+        button.replaceChildren(icon(die), html("span", {}, "Keep"));
       }
     }
     const name = (/** @type {number} */ seat) => html("bdi", {}, scene.names[seat]);
