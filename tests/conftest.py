@@ -8,7 +8,12 @@ from hypothesis import settings as hypothesis_settings
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.api import Api  # noqa: E402
-from tests.support.browser import browser, open_page  # noqa: E402, F401
+from tests.support.browser import (  # noqa: E402, F401
+    browser,
+    open_page,
+    pytest_collection_modifyitems,
+    pytest_terminal_summary,
+)
 from tests.support.stack import Stack  # noqa: E402
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -1,6 +1,7 @@
 """Fixtures that drive the system's Chromium."""
 
 import shutil
+from collections import Counter
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -8,8 +9,12 @@ from playwright.sync_api import expect, sync_playwright
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PATIENCE_MS = 20_000
-NO_BROWSER = "It needs Chromium on the PATH. Install it (Debian: `apt install chromium`) and rerun."
-NO_AXE = "Its accessibility check needs axe-core. Run `npm ci` and rerun."
+NO_BROWSER = "needs Chromium on the PATH"
+NO_AXE = "needs axe-core"
+REMEDIES = {
+    NO_BROWSER: ("were left out", "put Chromium on the PATH (Debian: `apt install chromium`)"),
+    NO_AXE: ("stopped at an accessibility check", "get axe-core with `npm ci`"),
+}
 
 
 def chromium_path():
@@ -49,3 +54,22 @@ def open_page(browser):
     for context in contexts:
         context.close()
     assert errors == []
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
+
+
+def pytest_terminal_summary(terminalreporter):
+    """Say which tests were left out for want of a browser, and how to run them."""
+    skipped = terminalreporter.stats.get("skipped", ())
+    for reason, (lack, remedy) in REMEDIES.items():
+        files = Counter(one.nodeid.split("::")[0] for one in skipped if reason in str(one.longrepr))
+        if files:
+            terminalreporter.section(f"{files.total()} browser tests {lack}", yellow=True)
+            for file, count in sorted(files.items()):
+                terminalreporter.line(f"{count:4} in {file}")
+            terminalreporter.line(f"To run them, {remedy}, then: python3 run.py test -m browser")
