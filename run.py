@@ -3,6 +3,7 @@
 
 python3 run.py serve [FLAGS]   start the server
 python3 run.py test [FLAGS]    run the tests; flags go to pytest
+python3 run.py benchmark       measure its speed; see docs/performance.md
 python3 run.py COMMAND [...]   any other `serai` command, such as seed or createsuperuser
 """
 
@@ -27,6 +28,12 @@ ROOT = Path(__file__).resolve().parent
 TOOLS = ROOT / ".uv" / UV_VERSION
 ENVIRONMENT = ROOT / ".venv"
 WINDOWS = os.name == "nt"
+
+# What needs more than the server's own packages: its group in pyproject.toml, and its module.
+CHECKOUT_COMMANDS = {
+    "test": ("dev", ["pytest", "--numprocesses=auto", "--maxprocesses=4"]),
+    "benchmark": ("benchmarks", ["benchmarks.speed"]),
+}
 
 
 def pip() -> list[str]:
@@ -53,35 +60,29 @@ def uv() -> Path:
     return program
 
 
-def install(for_tests: bool) -> None:
+def install(group: str | None) -> None:
     environment = {"UV_SYSTEM_CERTS": "1", **os.environ, "UV_PROJECT_ENVIRONMENT": str(ENVIRONMENT)}
     environment.pop("VIRTUAL_ENV", None)
     # Unlike --locked, --frozen also works for someone whose uv is set to use a mirror.
-    sync = [str(uv()), "sync", "--frozen", "--inexact", "--quiet"]
-    subprocess.run(
-        sync if for_tests else [*sync, "--no-dev"], check=True, cwd=ROOT, env=environment
-    )
+    sync = [str(uv()), "sync", "--frozen", "--inexact", "--quiet", "--no-default-groups"]
+    groups = ["--group", group] if group else []
+    subprocess.run([*sync, *groups], check=True, cwd=ROOT, env=environment)
 
 
 def main(arguments: list[str]) -> None:
     if not arguments or arguments[0] in ("-h", "--help"):
         print(__doc__)
         return
-    for_tests = arguments[0] == "test"
+    group, module = CHECKOUT_COMMANDS.get(arguments[0], (None, []))
     try:
-        install(for_tests)
+        install(group)
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"run.py: set-up failed, so check the network and try again. {error}")
 
     programs = ENVIRONMENT / ("Scripts" if WINDOWS else "bin")
-    if for_tests:
+    if module:
         os.chdir(ROOT)
-        command = [
-            str(programs / "pytest"),
-            "--numprocesses=auto",
-            "--maxprocesses=4",
-            *arguments[1:],
-        ]
+        command = [str(programs / "python"), "-m", *module, *arguments[1:]]
     else:
         command = [str(programs / "serai"), *arguments]
     if WINDOWS:

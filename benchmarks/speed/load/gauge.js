@@ -29,7 +29,11 @@ export class Gauge {
     this.#samples = Gauge.#noSamples();
     this.#since = performance.now();
     const kinds = Object.entries(samples).map(([kind, some]) => [kind, summarize(some)]);
-    return { seconds: (this.#since - since) / 1000, total: this.total, ...Object.fromEntries(kinds) };
+    return {
+      seconds: (this.#since - since) / 1000,
+      total: this.total,
+      ...Object.fromEntries(kinds),
+    };
   }
 }
 

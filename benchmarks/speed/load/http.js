@@ -78,7 +78,12 @@ export function stream(route, path, token, onEvent) {
       if (!hasHead) {
         hasHead = unread.includes(HEAD_END);
         if (!hasHead) return;
-        resolve({ status: statusOf(unread), head: unread, body: "", close: () => socket.destroy() });
+        resolve({
+          status: statusOf(unread),
+          head: unread,
+          body: "",
+          close: () => socket.destroy(),
+        });
       }
       // No event spans two chunks, so the chunks' own lines can be passed over.
       const events = unread.split("\n\n");
