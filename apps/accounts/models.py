@@ -1,6 +1,7 @@
 import secrets
 
 from django.db import models
+from django.db.models.functions import Lower
 from django.utils import timezone
 
 from apps.core.ids import IdField, new_id
@@ -26,6 +27,9 @@ class Player(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     suspended_at = models.DateTimeField(null=True)
     deleted_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [models.Index(Lower("name"), name="player_name")]
 
     def __str__(self) -> str:
         return self.name or "Deleted player"

@@ -187,6 +187,30 @@ class Migration(migrations.Migration):
                 condition=models.Q(("failures__gt", 0)), fields=["failures"], name="match_failing"
             ),
         ),
+        migrations.AddIndex(
+            model_name="match",
+            index=models.Index(
+                condition=models.Q(("finished_at__isnull", False)),
+                fields=["game", "created_at", "id"],
+                name="match_ended",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="match",
+            index=models.Index(
+                condition=models.Q(("status", "cancelled")),
+                fields=["created_at", "id"],
+                name="match_cancelled",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="match",
+            index=models.Index(
+                condition=models.Q(("voided", True)),
+                fields=["created_at", "id"],
+                name="match_voided",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="match",
             constraint=models.UniqueConstraint(
