@@ -68,7 +68,10 @@ class StaffLink(models.Model):
     """Says that a member of staff plays as this player."""
 
     user = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", verbose_name="staff user"
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        related_name="own_players",
+        verbose_name="staff user",
     )
     player = models.ForeignKey(Player, models.PROTECT, related_name="+")
 

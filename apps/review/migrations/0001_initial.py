@@ -219,7 +219,7 @@ class Migration(migrations.Migration):
                     "user",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
+                        related_name="own_players",
                         to=settings.AUTH_USER_MODEL,
                         verbose_name="staff user",
                     ),

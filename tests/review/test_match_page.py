@@ -1,0 +1,177 @@
+"""What the stepper is given, who is given secrets, verification, and matches set aside."""
+
+from contextlib import suppress
+
+import pytest
+from msgspec import DecodeError
+
+from apps.engine.times import parse_timestamp
+from apps.matches import faults, tasks
+from apps.matches.models import Match, Move
+from apps.review import guards, playback
+from apps.review.wording import duration
+from tests.leaderboards.helpers import finish
+from tests.review.staff import on_record, page_of, report, words
+from tests.support.api import ok
+from tests.support.time_travel import time_out
+
+
+@pytest.fixture
+def sealed(api):
+    """A running match in which seat 0 has made a sealed bid."""
+    match, players = api.start("caravan")
+    ok(players[0].move(match, flasks=3), 201)
+    return match, players
+
+
+def timeless(view):
+    return view | {"now": None}
+
+
+def test_each_seat_is_shown_just_what_it_was_shown_at_the_time(api, reviewer):
+    match, players = api.start("caravan")
+    callers = {"0": players[0], "1": players[1], "spectator": api.spectator}
+    for flasks, player in enumerate(players):
+        ok(player.move(match, flasks=flasks), 201)
+    api.settle(match)
+    ok(players[0].move(match, flasks=4), 201)
+    seen = {name: (caller.view(match), caller.log(match)) for name, caller in callers.items()}
+    for player in players[1:]:
+        ok(player.act(match, "resign"))
+
+    for name, (view, log) in seen.items():
+        reel = reviewer.reel(match, name).json()
+        assert timeless(reel["views"][str(view["seq"])]) == timeless(view)
+        assert reel["log"][: len(log)] == log
+    assert reviewer.reel(match, "all").json()["log"] == api.spectator.log(match)
+    assert on_record() == []
+
+
+def test_a_move_is_timed_from_its_own_prompt(api, reviewer):
+    match, players = api.start("caravan", turn_seconds=90)
+    for player in players[:2]:
+        ok(player.move(match, flasks=1), 201)
+    time_out(api, match)
+    reel = reviewer.reel(match, "spectator").json()
+
+    start, *bids = (parse_timestamp(entry["at"]) for entry in reel["log"][3:6])
+    by_players = [duration(at - start) for at in bids]
+    assert reel["took"] == [None] * 4 + by_players + ["1 min 30 s", None]
+
+
+def test_a_long_match_comes_a_reel_at_a_time(api, reviewer, monkeypatch):
+    monkeypatch.setattr(playback, "VIEWS_PER_REEL", 4)
+    match = finish(api, api.guests(2))
+    for move, expected in ((-1, "1234"), (4, "1234"), (5, "56"), (10**30, "56")):
+        reel = reviewer.reel(match, "all", move=move).json()
+        assert (list(reel["views"]), len(reel["log"])) == (list(expected), 6)
+    assert reviewer.reel(match, "all", move="x").status_code == 400
+    assert reviewer.reel(match, "2").status_code == 400
+
+
+def test_secrets_of_a_running_match_need_a_reason_and_each_look_is_audited(api, anyone, sealed):
+    match, _ = sealed
+    other, _ = api.start("caravan")
+    assert anyone.reel(match, "spectator").json()["views"]["5"]["state"]["bids"] == [None] * 3
+    assert [anyone.reel(match, viewer).status_code for viewer in ("all", "0")] == [403, 403]
+    assert "As seat 0" not in anyone.read(page_of(match))
+
+    assert "As seat 0" in words(anyone.do(page_of(match), "unlock", "A report"))
+    assert anyone.reel(match, "all").json()["views"]["5"]["state"]["bids"] == [3, None, None]
+    assert anyone.reel(match, "1").json()["log"][-1]["data"] is None
+    assert anyone.reel(other, "all").status_code == 403
+    assert on_record() == [
+        ("reveal", "", "A report"),
+        ("look", "every seat, up to move 5", None),
+        ("look", "seat 1, up to move 5", None),
+    ]
+
+
+def test_staff_never_see_the_secrets_of_a_match_that_they_are_playing(anyone, sealed):
+    match, players = sealed
+    anyone.do(page_of(match), "unlock")
+    anyone.play_as(players[1])
+
+    assert anyone.do(page_of(match), "unlock").status_code == 403
+    assert [anyone.reel(match, viewer).status_code for viewer in ("all", "0")] == [403, 403]
+    assert anyone.reel(match, "spectator").status_code == 200
+
+    for player in players[1:]:
+        ok(player.act(match, "resign"))
+    assert anyone.reel(match, "all").status_code == 200
+
+
+def test_what_others_typed_about_ones_running_match_is_hidden(reviewer, root, sealed):
+    match, players = sealed
+    root.play_as(players[1])
+    report(players[0], match, 2, comment="I bid three")
+    reviewer.do(page_of(match), "unlock", "They bid three")
+    reviewer.do(f"players/{players[0].id}/", "suspend", "They bid three")
+
+    for path in (page_of(match), "audit-log/", "reports/", f"players/{players[0].id}/"):
+        assert "bid three" in reviewer.read(path), path
+        assert "bid three" not in root.read(path), path
+
+
+def test_no_page_shows_the_chance_secret_until_the_match_is_over(root, sealed):
+    match, players = sealed
+    report(players[0], match, 1)
+    root.do(page_of(match), "unlock")
+    row = Match.objects.get()
+    hidden = [row.secret, row.seats.get(number=0).player.next_secret]
+    paths = [page_of(match), "matches/", "matches/export.csv", "reports/", "audit-log/"]
+    answers = [root.get(path) for path in (*paths, "players/", f"players/{players[0].id}/")]
+    for answer in [*answers, root.reel(match, "all"), root.reel(match, "0")]:
+        assert answer.status_code == 200
+        assert not any(secret in answer.text for secret in hidden)
+    assert root.listed("matches", secret__startswith="no") == [match["id"]]
+
+    for player in players[1:]:
+        ok(player.act(match, "resign"))
+    assert row.secret in root.read(page_of(match))
+
+
+def test_a_damaged_log_fails_verification_and_is_shown_up_to_the_damage(api, reviewer):
+    match = finish(api, api.guests(2))
+    assert "✓ Verified" in reviewer.read(page_of(match))
+    with guards.lifted():
+        Move.objects.filter(seq=5).update(events="[]")
+
+    text = reviewer.read(page_of(match))
+    assert "Fails verification Move 5 is missing, or is not what the rules give" in text
+    assert "Verified" not in text
+    assert len(reviewer.reel(match, "all").json()["log"]) == 4
+
+
+def test_a_match_that_always_fails_is_shown_and_can_be_tried_again(api, reviewer, root, sealed):
+    match, _ = sealed
+    api.start("caprice")
+    row = Match.objects.filter(id=match["id"])
+    snapshot = row.get().snapshot
+    row.update(snapshot="{")
+    for _ in range(faults.FAILURES_TO_SET_ASIDE):
+        with suppress(DecodeError):
+            tasks.attend(match["id"])
+
+    assert "Set aside 1" in reviewer.read("")
+    assert reviewer.listed("matches", "set-aside/") == [match["id"]]
+    assert reviewer.listed("matches", status="active", game="caravan") == [match["id"]]
+    assert "failed 5 times, last with DecodeError" in reviewer.read(page_of(match))
+    assert "Repair that first" in words(root.do(page_of(match), "retry"))
+
+    row.update(snapshot=snapshot)
+    assert reviewer.do(page_of(match), "retry").status_code == 403
+    assert "will try the match again" in words(root.do(page_of(match), "retry"))
+    assert row.get().due_at is not None
+    assert reviewer.listed("matches", "set-aside/") == []
+    assert on_record() == [("retry", "", None)]
+
+
+def test_a_lobby_and_a_table_with_bots_have_pages_too(api, reviewer):
+    host, guest = api.guests(2)
+    match = host.create("caravan", seat_count=4, bots=["hard"])
+    ok(guest.act(match, "join"))
+    ok(host.act(match, "leave"))
+
+    assert "Hard bot" in reviewer.read(page_of(match))
+    assert list(reviewer.reel(match, "spectator").json()["views"].values()) == [None] * 4
