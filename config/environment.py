@@ -30,7 +30,7 @@ def items(name: str) -> list[str]:
 
 def integer(name: str, default: int, lowest: int, highest: int) -> int:
     value = text(name, str(default))
-    if not (value.isascii() and value.isdigit() and lowest <= int(value) <= highest):
+    if not (re.fullmatch(r"[0-9]{1,18}", value) and lowest <= int(value) <= highest):
         raise ImproperlyConfigured(f"{name} must be from {lowest} to {highest}, not {value!r}.")
     return int(value)
 
@@ -111,12 +111,16 @@ def stored_secret_key(folder: Path) -> str:
             with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
                 draft.write(secrets.token_urlsafe(50))
                 draft.flush()
+                os.fsync(draft.fileno())
                 os.link(draft.name, path)
-        return path.read_text().strip()
-    except OSError as error:
+        key = path.read_text().strip()
+    except (OSError, UnicodeError) as error:
         raise ImproperlyConfigured(
             f"SERAI_SECRET_KEY is not set, and SERAI_DATA_DIR cannot hold a key: {error}"
         ) from None
+    if not key:
+        raise ImproperlyConfigured(f"SERAI_SECRET_KEY is not set, and {path} is empty.")
+    return key
 
 
 def database(folder: Path) -> dict[str, Any]:
@@ -153,14 +157,25 @@ def _postgresql(url: str) -> dict[str, Any]:
         make_conninfo(**{name: given[name] for name in given if name != "prepare_threshold"})
     except ProgrammingError as error:
         raise ImproperlyConfigured(f"DATABASE_URL has an {str(error).strip()}.") from None
-    # The threshold affects only apps.core.sql: the ORM's own cursors never prepare.
-    return config | {"OPTIONS": {"connect_timeout": 2, "prepare_threshold": 0} | given}
+    defaults = {
+        "connect_timeout": 2,
+        # A server that vanishes closes nothing, and the kernel's own patience runs to hours.
+        "keepalives_idle": 5,
+        "keepalives_interval": 1,
+        "keepalives_count": 5,
+        "tcp_user_timeout": 10_000,
+        "prepare_threshold": 0,  # It affects only apps.core.sql: the ORM's cursors never prepare.
+    }
+    return config | {"ENGINE": "apps.core.postgresql", "OPTIONS": defaults | given}
 
 
 def redis_url() -> str:
     url = text("REDIS_URL")
     if url and not _is_redis_url(url):
         raise ImproperlyConfigured("REDIS_URL must look like redis://host:6379/0.")
+    if url.startswith("rediss:") and "ssl_cert_reqs=" not in url:
+        # Left to itself, Celery would accept any certificate.
+        return f"{url}{'&' if '?' in url else '?'}ssl_cert_reqs=required"
     return url
 
 
