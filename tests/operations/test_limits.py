@@ -1,0 +1,148 @@
+"""The limits on sizes and numbers, and the tables of docs/limits.md."""
+
+import pytest
+from django.urls import get_resolver
+from msgspec import inspect
+
+from apps.accounts import limits as account_limits
+from apps.accounts import models, shapes, tokens
+from apps.core import gateway, idempotency, parsing
+from apps.core.paging import PageQuery
+from apps.engine import table
+from apps.live import limits as stream_limits
+from apps.live.shapes import LogQuery
+from apps.matches import limits as match_limits
+from apps.matches.api import requests
+from apps.review.reports import MOST_REPORTS_PER_MATCH
+from apps.review.shapes import MAX_COMMENT_LENGTH
+from tests.operations import manual
+from tests.support.api import ok, refusal
+
+
+def kind(shape, name):
+    [found] = [one.type for one in inspect.type_info(shape).fields if one.name == name]
+    return getattr(found, "type", found)
+
+
+def span(shape, name):
+    return [kind(shape, name).ge, kind(shape, name).le]
+
+
+def endpoints(routes=None):
+    for route in get_resolver().url_patterns if routes is None else routes:
+        if hasattr(route, "url_patterns"):
+            yield from endpoints(route.url_patterns)
+        else:
+            methods = vars(getattr(route.callback, "cls", object)).values()
+            yield from (one.endpoint for one in methods if hasattr(one, "endpoint"))
+
+
+def documented(heading, columns):
+    rows = manual.table("limits.md", heading).items()
+    return {name: [manual.numbers(cell) for cell in row[:columns]] for name, row in rows}
+
+
+def test_the_manual_gives_the_true_sizes():
+    turn_seconds = inspect.type_info(table.TurnSeconds).type
+    true = {
+        "A request's body": [parsing.MAX_BODY_BYTES // 1024],
+        "Nesting in a body": [parsing.MAX_NESTING],
+        "A name or username": [1, models.MAX_NAME_LENGTH],
+        "A password": [shapes.MIN_PASSWORD_LENGTH, shapes.MAX_PASSWORD_LENGTH],
+        "entropy": [requests.MAX_ENTROPY_LENGTH],
+        "A report's comment": [MAX_COMMENT_LENGTH],
+        "Idempotency-Key": [idempotency.MAX_KEY_LENGTH],
+        "cursor": [kind(PageQuery, "cursor").max_length],
+        "A list's page": span(PageQuery, "limit"),
+        "A page of the log": span(LogQuery, "limit"),
+        "A long poll's wait": span(LogQuery, "wait"),
+        "A turn number or a place in the log": [0, requests.LARGEST_NUMBER],
+        "turn_seconds": [turn_seconds.ge, turn_seconds.le],
+        "Open and running matches per player": [match_limits.MOST_MATCHES_PER_PLAYER],
+        "Streams and long polls per player, in each process": [stream_limits.MOST_PER_PLAYER],
+        "Streams and long polls per process": [round(stream_limits.SHARE_OF_OPEN_FILES * 100)],
+        "Those with no token, per address": [round(stream_limits.SHARE_PER_ADDRESS * 100)],
+        "Requests in hand per process": [gateway.MOST_WAITING_REQUESTS],
+        "Reports per player and match": [MOST_REPORTS_PER_MATCH],
+        "Devices per player": [tokens.MOST_TOKENS_PER_PLAYER],
+        "Entries in a match's log": [table.MOVE_LIMIT],
+        "Waiting for players": [table.LOBBY_SECONDS // 86_400],
+        "Waiting for a quick match": [table.QUICK_LOBBY_SECONDS // 60],
+    }
+    assert documented("limit", 1) == {name: [value] for name, value in true.items()}
+
+
+def test_the_manual_gives_the_true_rate_of_every_limited_route():
+    limits = {one.limit for one in endpoints() if one.limit} | {account_limits.SIGN_INS}
+    assert documented("requests", 2) == {
+        one.what.capitalize(): [list(one.per_player or ()), list(one.per_address)] for one in limits
+    }
+
+
+def test_the_manual_gives_the_true_limits_on_wrong_passwords():
+    assert list(documented("wrong passwords", 1).values()) == [
+        [list(account_limits.WRONG_FOR_ACCOUNT_FROM_ADDRESS)],
+        [list(account_limits.WRONG_FROM_ADDRESS)],
+        [list(account_limits.WRONG_FOR_ACCOUNT)],
+        [list(account_limits.WRONG_UNDER_ATTACK)],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "value"),
+    [
+        ("/matches", "limit", 101),
+        ("/matches", "limit", 0),
+        ("/matches", "cursor", "x" * 501),
+        ("/matches", "cursor", "made:up"),
+        ("/leaderboards/caravan", "limit", "9" * 30),
+        ("/matches/{}", "at", -1),
+        ("/matches/{}", "at", 2**63),
+        ("/matches/{}/moves", "after", 2**31),
+        ("/matches/{}/moves", "limit", 501),
+        ("/matches/{}/moves", "wait", 31),
+        ("/matches/{}/stream", "after", 10**17),
+    ],
+    ids=lambda value: str(value)[:22],
+)
+def test_a_parameter_out_of_range_is_refused_by_name(api, path, name, value):
+    match = api.guest().create("caprice")
+    response = api.spectator.get(path.format(match["id"]), **{name: value})
+    assert refusal(response) == (400, "invalid_request")
+    assert [one["pointer"] for one in response.json()["errors"]] == [f"/{name}"]
+
+
+def test_the_longest_name_and_password_are_taken_and_one_more_character_is_not(api):
+    longest = {
+        "username": "🐪" * models.MAX_NAME_LENGTH,
+        "password": "🐪" * shapes.MAX_PASSWORD_LENGTH,
+    }
+    for field, value in longest.items():
+        response = api.spectator.post("/players", longest | {field: value + "a"})
+        assert f"/{field}" in response.json()["detail"]
+        assert str(len(value)) in response.json()["detail"]
+    ok(api.spectator.post("/players", longest), 201)
+    ok(api.spectator.post("/tokens", longest), 201)
+
+
+def test_a_player_at_the_most_matches_gets_no_more_by_any_route(api, limits_on, monkeypatch):
+    monkeypatch.setattr(match_limits, "MOST_MATCHES_PER_PLAYER", 3)
+    player, *others = api.guests(3)
+    over, _ = api.start("caprice", [player, others[0]])
+    ok(player.act(over, "resign"))
+    running, _ = api.start("caravan", [player, *others])
+    waiting = [player.create("caprice") for _ in range(2)]
+    offered = others[0].create("caprice")
+
+    for response in (
+        player.post("/caprice/matches"),
+        player.post("/caprice/quick-matches"),
+        player.act(offered, "join"),
+        player.post("/matches/join", {"code": offered["invite_code"]}),
+        player.act(over, "rematch"),
+    ):
+        assert refusal(response) == (409, "limit_reached")
+    ok(player.act(waiting[0], "join"), 200)  # A repeat takes no new seat.
+
+    assert ok(player.act(running, "resign"))["status"] == "active"
+    ok(player.act(offered, "join"), 200)
