@@ -26,6 +26,16 @@ DRAW_AND_TELL = """async ({ views, log, names }) => {
     });
 }"""
 
+ADVISE_ON_RED = """async ({ state, positions }) => {
+    const { advise } = await import("/static/caramba/advice.js");
+    const { Hand } = await import("/static/caramba/hand.js");
+    const hand = new Hand();
+    hand.collect("red");
+    const pawns = { black: 1, blue: 1, red: null };
+    return positions.map((squares) =>
+        advise({ match: { state: { ...state, pawns, squares } } }, 0, hand));
+}"""
+
 
 class Caramba(Table):
     def __init__(self, page):
@@ -187,6 +197,25 @@ def test_in_turns_dice_chosen_while_waiting_are_kept(server, open_page):
 
     expect(table.board.locator(".caramba-row").nth(seat)).to_contain_text("to roll")
     assert table.kept() == chosen
+
+
+def test_a_paced_race_counts_in_and_the_last_pawn_is_explained(server, open_page):
+    player = server.guest()
+    table = Caramba.visit(open_page, server, player=player)
+    match, _ = server.start("caramba", [player, server.guest()], options={"roll_interval_ms": 5000})
+    table.go(f"matches/{match['id']}")
+    expect(table.button("Get ready…")).to_be_disabled()
+
+    endings = {
+        (16, 16): "end the round and move to square 19.",
+        (17, 16): "and win the match!",
+        (17, 17): "and share the win!",
+        (17, 18): "you would lose. Steal one first!",
+    }
+    given = {"state": match["state"], "positions": [list(squares) for squares in endings]}
+    advised = table.page.evaluate(ADVISE_ON_RED, given)
+    for advice, ending in zip(advised, endings.values(), strict=True):
+        assert advice.endswith(ending)
 
 
 def test_axe_finds_nothing_in_mid_match_or_in_the_rules(server, open_page):

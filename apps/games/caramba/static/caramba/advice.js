@@ -54,11 +54,9 @@ function adviseOnAim({ match: { state } }, you, aim, missing) {
   const holder = state.pawns[aim];
   if (holder === you) return `The ${aim} pawn is yours already. Go for another colour.`;
   const need = missing === ALL_DICE.length ? `Five ${aim}` : `${missing} more ${aim}`;
-  if (holder !== null) {
-    return `${need} to steal that pawn (+${POINTS[aim]}) from its holder.`;
-  }
-  if (heldBy(state.pawns, null).length > 1) {
-    return `${need} to take that pawn (+${POINTS[aim]}). New ${aim} dice are kept for you.`;
+  if (holder !== null || heldBy(state.pawns, null).length > 1) {
+    const verb = holder === null ? "take" : "steal";
+    return `${need} to ${verb} that pawn (+${POINTS[aim]}). New ${aim} dice are kept for you.`;
   }
   const take = `${need} to take the last pawn`;
   const pawns = { ...state.pawns, [aim]: you };

@@ -6,7 +6,7 @@ import { html, svg } from "/static/matches/dom.js";
 import { ALL_DICE, COLOURS, FINISH_SQUARE, POINTS } from "./facts.js";
 import { drawDie, drawPawn, icon, place } from "./pieces.js";
 
-const FACES_IN_SIX = { black: "3 faces", blue: "2 faces", red: "1 face" };
+const FACES_IN_SIX = { black: 3, blue: 2, red: 1 };
 
 export function drawRules() {
   /** @type {(title: string, text: string) => HTMLElement} */
@@ -72,7 +72,7 @@ function drawPrize(colour) {
       "span",
       {},
       html("b", {}, `The ${colour} pawn moves you ${POINTS[colour]}`),
-      html("small", {}, `${FACES_IN_SIX[colour]} of a die's 6`),
+      html("small", {}, `On ${FACES_IN_SIX[colour]} of a die's 6 faces`),
     ),
   );
 }

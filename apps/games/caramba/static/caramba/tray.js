@@ -16,6 +16,8 @@ export class Tray {
   #shown = null;
   /** @type {{opensAt: string | undefined, animation?: Animation | null}} */
   #wait = { opensAt: undefined };
+  /** @type {number | undefined} */
+  #openedTurn;
 
   #news = html("p", { class: "caramba-news" });
   #advice = html("p", { class: "caramba-advice", id: "caramba-advice" });
@@ -74,6 +76,7 @@ export class Tray {
    */
   update(scene, you, canMove) {
     this.#shown = { scene, you, canMove };
+    if (canMove) this.#openedTurn = scene.match.you?.prompt?.turn;
     const roll = lastRoll(scene, you);
     if (this.#hand.follow(scene.match.state.round, roll)) {
       for (const [index, button] of this.#dice.entries()) {
@@ -102,7 +105,9 @@ export class Tray {
     for (const [index, button] of this.#aims.entries()) {
       button.ariaPressed = String(hand.aim === COLOURS[index]);
     }
-    this.#rollLabel.textContent = rollLabel(hand.loose.length);
+    const prompt = scene.match.you?.prompt;
+    const inLeadIn = !hand.faces && prompt && prompt.turn !== this.#openedTurn;
+    this.#rollLabel.textContent = inLeadIn ? "Get ready…" : rollLabel(hand.loose.length);
     this.#rollButton.ariaDisabled = String(!canMove || hand.loose.length === 0);
   }
 
