@@ -67,6 +67,7 @@ def test_a_whole_match_is_played_by_clicks_on_a_phone(server, open_page):
     with table.moving():
         table.button("Seal this order").click()
     assert last_move(me, match) == {"tiles": swapped}
+    expect(table.advice).to_be_focused()
 
     let_others_play(match, me, others)
     table.wait_for_end()
@@ -189,15 +190,13 @@ def as_json(value):
     return msgspec.json.decode(msgspec.json.encode(value))
 
 
-@pytest.mark.parametrize(
-    ("seats", "options", "resigns"),
-    [
-        (2, {"contracts": "cards", "full_stacks": 6}, False),
-        (3, {"contracts": "tiles", "full_stacks": 3}, False),
-        (2, {"full_stacks": 4}, True),
-    ],
-)
-def test_every_entry_is_drawn_and_told_for_every_viewer(server, page, seats, options, resigns):
+def test_every_entry_is_drawn_and_told_for_every_viewer(server, page):
+    check_drawn_and_told(server, page, 2, contracts="cards", full_stacks=6)
+    check_drawn_and_told(server, page, 3, contracts="tiles", full_stacks=3)
+    check_drawn_and_told(server, page, 2, resigns=True, full_stacks=4)
+
+
+def check_drawn_and_told(server, page, seats, resigns=False, **options):
     match, players = server.start("caprice", seats, options=options, turn_seconds=600)
     views = []
 

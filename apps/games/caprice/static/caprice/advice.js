@@ -75,7 +75,7 @@ function adviseArranging({ stacks, order, missed }) {
  * @returns {[string, string]}
  */
 function adviseAtEnd({ state: { scores }, result }) {
-  const invitation = "Tap a row to lay those tiles beside the stacks.";
+  const invitation = "Tap a player’s score to see which blocks earned it.";
   if (result && result.reason !== "completed") {
     return ["", `The match ended early, so each best order counts. ${invitation}`];
   }

@@ -32,7 +32,7 @@ export function drawBoard(scene, picture = pictureOf(scene)) {
     },
     drawStage(picture),
     drawText({ x: 10, y: 19 }, "caption", owner(scene, picture)),
-    drawText({ x: WIDTH - 10, y: 19 }, "small ended", stage(scene, picture)),
+    drawText({ x: WIDTH - 10, y: 19 }, "small ended", howFar(scene, picture)),
     building && drawSupply(picture),
     over ? drawScores(scene, picture) : drawSeats(scene, picture),
   );
@@ -52,7 +52,7 @@ function owner({ match, names }, { shown }) {
  * @param {Scene} scene
  * @param {Picture} picture
  */
-function stage({ match }, { stacks }) {
+function howFar({ match }, { stacks }) {
   if (match.state.phase === "over") return "Final score";
   if (match.state.phase !== "building") return "Building is over";
   const { blocks, blocksNeeded, full, fullNeeded } = progress(stacks, match.options.full_stacks);
@@ -74,7 +74,7 @@ function describe(scene, picture) {
     return `${names[seat]} has ${kindNames(order)}, for ${points(score(stacks, order))}: ${earned}`;
   });
   const sentences = [
-    stage(scene, picture),
+    howFar(scene, picture),
     "Stacks and tiles are listed from the bottom",
     ...stacks.map((stack, spot) => `${letter(spot)}: ${kindNames(stack) || "empty"}`),
     frozen && `The block last shifted to ${letter(frozen.spot)} is locked`,

@@ -7,7 +7,7 @@ import { centre, RACK, scoreBox, seatBox, spotBox, supplyBox, WIDTH } from "./la
 import { orderOf, ranking } from "./picture.js";
 import { at, drawBadge, drawBlock, drawHand } from "./pieces.js";
 import { KINDS, stackPoints } from "./stacks.js";
-import { drawEarned, seatMark } from "./stage.js";
+import { drawEarned } from "./stage.js";
 import { drawText, fitName } from "./text.js";
 import { kindName } from "./words.js";
 
@@ -43,7 +43,7 @@ export function drawSeats({ match, names }, { shown }) {
     const name = fitName(names[seat], box.width - (awaited ? 22 : 8));
     return svg(
       "g",
-      seatMark(awaited ? "card caprice-awaited" : "card", seat),
+      seatCard(seat, awaited),
       svg("rect", { ...box, rx: 9 }),
       drawText({ x, y: box.y + 15 }, "name centred", awaited ? `▸\u2009${name}` : name),
       at({ x, y: box.y + 30 }, drawHand(order)),
@@ -66,7 +66,7 @@ export function drawScores({ match, names }, { shown }) {
     const { x } = centre(RACK);
     return svg(
       "g",
-      seatMark(seat === shown?.seat ? "card caprice-awaited" : "card", seat),
+      seatCard(seat, seat === shown?.seat),
       svg("rect", { ...box, rx: 9 }),
       drawText({ x, y: box.y + 16 }, "small centred", place),
       drawText({ x, y: box.y + 40 }, "total", scores?.[seat] ?? ""),
@@ -80,4 +80,12 @@ export function drawScores({ match, names }, { shown }) {
       ),
     );
   });
+}
+
+/**
+ * @param {number} seat
+ * @param {boolean} outlined
+ */
+function seatCard(seat, outlined) {
+  return { class: `caprice-card caprice-seat-${seat}${outlined ? " caprice-outlined" : ""}` };
 }

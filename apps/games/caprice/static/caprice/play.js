@@ -51,6 +51,8 @@ export function createPlay(table) {
   const targets = createTargets(act);
   const heading = html("strong");
   const detail = html("span");
+  const advice = html("p", { class: "caprice-advice", "aria-live": "polite", tabindex: -1 });
+  advice.append(heading, detail);
   const undo = button("Undo", () => act((now) => now.undo()));
   const best = button("Best order", () => act((now) => now.useBestOrder()));
   const confirm = button("Confirm", send);
@@ -60,12 +62,7 @@ export function createPlay(table) {
     "div",
     { class: "caprice-play", onkeydown: undoOnEscape },
     html("div", { class: "caprice-table" }, drawing, targets.elements),
-    html(
-      "div",
-      { class: "caprice-controls" },
-      html("p", { class: "caprice-advice", "aria-live": "polite" }, heading, detail),
-      buttons,
-    ),
+    html("div", { class: "caprice-controls" }, advice, buttons),
   );
 
   function send() {
@@ -117,8 +114,10 @@ export function createPlay(table) {
       choices ??= new Choices(scene);
       const last = scene.log.at(-1);
       const previewed = last?.by === "player" && last.seat === choices.laid[0]?.seat;
+      const focused = element.querySelector(":focus");
       choices.see(scene, canMove);
       draw(previewed ? 0 : choices.picture.moving);
+      if (focused?.closest("[hidden]")) advice.focus({ preventScroll: true });
     },
   };
 }

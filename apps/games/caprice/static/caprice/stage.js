@@ -57,7 +57,7 @@ export function drawStage(picture) {
  * @param {string} name
  * @param {number} seat
  */
-export function seatMark(name, seat) {
+function seatMark(name, seat) {
   return { class: `caprice-${name} caprice-seat-${seat}` };
 }
 
