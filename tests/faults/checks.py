@@ -10,7 +10,7 @@ from apps.engine.record_file import BadRecord
 from apps.matches import records
 from tests.faults.clocks import overlap, timeouts
 from tests.faults.cluster import WORKERS
-from tests.faults.faults import FAULTS
+from tests.faults.faults import FAULTS, POSTGRESQL_DOWN
 
 SEATING = ("join", "start")
 ROUNDING_SECONDS = 0.002
@@ -19,11 +19,12 @@ ROLL_CALL_SECONDS = 3
 
 def moves_are_logged_once(evidence, cluster):
     """A client retries until it has an answer, so the log holds its moves and no others."""
-    for match in evidence.recorded():
+    for match in evidence.matches:
+        log = match.record["moves"] if match.record else _stored_log(cluster, match.id)
         for seat in match.seats:
             logged = [
                 move
-                for move in match.record["moves"]
+                for move in log
                 if (move["by"], move["seat"]) == ("player", seat.number)
                 and move["type"] not in SEATING
             ]
@@ -34,6 +35,13 @@ def moves_are_logged_once(evidence, cluster):
                         f"and has {len(logged)} in the log. They part at its move {number}."
                     )
                     break
+
+
+def _stored_log(cluster, match_id):
+    """A match that has hung has no record."""
+    query = 'SELECT "by", seat, type, data::json FROM matches_move WHERE match_id = %s ORDER BY seq'
+    names = ("by", "seat", "type", "data")
+    return [dict(zip(names, row, strict=True)) for row in cluster.sql(query, [match_id])]
 
 
 def _is_same_move(told, entry):
@@ -85,16 +93,26 @@ def _complaints(cluster, *command):
 
 
 def outages_cost_no_time(evidence, cluster):
-    outages = [one for one in evidence.episodes if FAULTS[one.kind].takes_away == "play"]
+    outages = list(_outages(evidence))
     for timeout in timeouts(evidence):
         span = (timeout.opened_at, timeout.played_at)
-        lost = sum(overlap(*span, one.broken_at, one.mending_at) for one in outages)
+        lost = sum(overlap(*span, *outage) for outage in outages)
         usable = timeout.played_at - timeout.opened_at - lost
         if usable < timeout.turn_seconds - ROUNDING_SECONDS:
             yield (
                 f"{timeout.match_id}: the clock played move {timeout.seq} after {usable:.2f} s "
                 f"in which the server could be reached, of {timeout.turn_seconds} s."
             )
+
+
+def _outages(evidence):
+    """The spans in which surely nobody could play."""
+    for episode in evidence.episodes:
+        if FAULTS[episode.kind].takes_away == "play":
+            ends = [episode.mending_at]
+            if episode.kind in POSTGRESQL_DOWN:  # It goes on refusing while it starts.
+                ends += [at for at, _ in evidence.unavailable if at < episode.mended_at]
+            yield episode.broken_at, max(ends)
 
 
 def workers_still_listen(evidence, cluster):

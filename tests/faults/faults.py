@@ -22,8 +22,8 @@ class Fault(NamedTuple):
     inflict: Callable
     takes_away: str | None = None
     """`play` if nobody can move meanwhile, `work` if only the workers' part waits."""
-    lasts: bool = True
-    """It is kept up for the length of an outage."""
+    outages: float = 1
+    """How long it is kept up, in units of the run's outage."""
     is_slow: bool = False
 
 
@@ -120,7 +120,6 @@ def stop_postgresql(how):
 def freeze_postgresql(cluster, luck):
     with cluster.frozen(cluster.postgresql):
         yield
-        time.sleep(2)  # Silence takes longer to notice than a refusal.
 
 
 @contextmanager
@@ -134,25 +133,30 @@ def kill_everything(cluster, luck):
 
 
 FAULTS = {
-    "kill-web": Fault("Kill a web node in mid-move", kill_while_writing(WEB_NODES), lasts=False),
-    "stop-web": Fault("Stop a web node with SIGTERM", stop_web_node, lasts=False),
+    "kill-web": Fault("Kill a web node in mid-move", kill_while_writing(WEB_NODES), outages=0),
+    "stop-web": Fault("Stop a web node with SIGTERM", stop_web_node, outages=0),
     "kill-webs": Fault("Kill both web nodes", kill_web_nodes, "play"),
     "kill-worker": Fault(
-        "Kill a worker in mid-task", kill_while_writing(WORKERS), "work", lasts=False
+        "Kill a worker in mid-task", kill_while_writing(WORKERS), "work", outages=0
     ),
     "freeze-worker": Fault(
-        "Freeze a worker in mid-task", freeze_worker, "work", lasts=False, is_slow=True
+        "Freeze a worker in mid-task", freeze_worker, "work", outages=0, is_slow=True
     ),
-    "kill-beat": Fault("Kill a beat", kill_beat, lasts=False),
+    "kill-beat": Fault("Kill a beat", kill_beat, outages=0),
     "freeze-redis": Fault("Freeze Redis", freeze_redis, "work"),
     "kill-redis": Fault("Kill Redis", kill_redis, "work"),
-    "empty-redis": Fault("Empty Redis", empty_redis, "work", lasts=False),
+    "empty-redis": Fault("Empty Redis", empty_redis, "work", outages=0),
     "restart-postgresql": Fault("Restart PostgreSQL", stop_postgresql(signal.SIGINT), "play"),
     # SIGQUIT ends it with no checkpoint, so it recovers from its write-ahead log.
     "crash-postgresql": Fault("Crash PostgreSQL", stop_postgresql(signal.SIGQUIT), "play"),
-    "freeze-postgresql": Fault("Freeze PostgreSQL", freeze_postgresql, "play", is_slow=True),
+    # Silence takes longer to notice than a refusal.
+    "freeze-postgresql": Fault(
+        "Freeze PostgreSQL", freeze_postgresql, "play", outages=2, is_slow=True
+    ),
     "kill-all": Fault("Kill everything at once", kill_everything, "play", is_slow=True),
 }
+REDIS_AWAY = ("freeze-redis", "kill-redis")
+POSTGRESQL_DOWN = ("restart-postgresql", "crash-postgresql")
 
 
 def deal(kinds, luck):

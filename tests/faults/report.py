@@ -3,10 +3,7 @@
 from typing import NamedTuple
 
 from tests.faults.clocks import overlap, timeouts
-from tests.faults.faults import FAULTS
-
-REDIS_AWAY = ("freeze-redis", "kill-redis")
-POSTGRESQL_DOWN = ("restart-postgresql", "crash-postgresql")
+from tests.faults.faults import FAULTS, POSTGRESQL_DOWN, REDIS_AWAY
 
 
 class Timing(NamedTuple):

@@ -40,7 +40,7 @@ def _inflict(cluster, kind, luck, outage):
     fault, began_at = FAULTS[kind], time.time()
     with fault.inflict(cluster, luck):
         broken_at = time.time()
-        time.sleep(outage if fault.lasts else 0)
+        time.sleep(outage * fault.outages)
         mending_at = time.time()
     cluster.start()
     mended_at = time.time()
