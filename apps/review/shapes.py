@@ -16,7 +16,7 @@ LINE_BREAKS_AND_TABS = "\r\n\t"
 if TYPE_CHECKING:
     ReportReason = str
 else:
-    ReportReason = Literal[*Reason.values]
+    ReportReason = Annotated[Literal[*Reason.values], Meta(title="ReportReason")]
 
 
 class NewReport(Input, frozen=True):
@@ -39,7 +39,7 @@ class FiledReport(Shape, frozen=True):
     reason: ReportReason
     seq: int | None
     comment: str
-    status: Literal["open", "closed"]
+    status: Annotated[Literal["open", "closed"], Meta(title="ReportStatus")]
     created_at: Timestamp
 
 

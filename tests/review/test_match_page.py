@@ -1,5 +1,6 @@
 """What the stepper is given, who is given secrets, verification, and matches set aside."""
 
+import json
 from contextlib import suppress
 
 import pytest
@@ -141,6 +142,12 @@ def test_a_damaged_log_fails_verification_and_is_shown_up_to_the_damage(api, rev
     assert "Fails verification Move 5 is missing, or is not what the rules give" in text
     assert "Verified" not in text
     assert len(reviewer.reel(match, "all").json()["log"]) == 4
+
+
+def test_a_match_whose_replay_crashes_still_has_a_page(reviewer, sealed):
+    snapshot = json.loads(Match.objects.get().snapshot) | {"created_at": 10**18}
+    Match.objects.update(snapshot=json.dumps(snapshot))
+    assert "Replaying it fails with OverflowError" in reviewer.read(page_of(sealed[0]))
 
 
 def test_a_match_that_always_fails_is_shown_and_can_be_tried_again(api, reviewer, root, sealed):

@@ -28,7 +28,8 @@ const pointOfView = part("select");
 const list = part("ol");
 /** @type {HTMLElement} */
 const trouble = part("[role=alert]");
-const buttons = [...root.querySelectorAll("button")];
+/** @type {HTMLButtonElement[]} */
+const buttons = [...part(".controls").querySelectorAll("button")];
 
 const asked = new URLSearchParams(location.search);
 const reported = Number(root.dataset.reported);
@@ -52,6 +53,7 @@ async function load() {
   try {
     const response = await fetch(url, { signal, headers: { Accept: "text/plain" } });
     if (response.redirected) throw new Error("You are signed out. Reload the page.");
+    if (response.status === 500) throw new Error("The server failed. Its log has the cause.");
     if (!response.ok) throw new Error(await response.text());
     reel = await response.json();
   } catch (error) {
