@@ -4,7 +4,7 @@
 /** @import { Feed } from "./feed.js" */
 
 import { seatNames } from "/static/matches/story.js";
-import { explain, notify } from "../notices.js";
+import { clearNotice, explain, notify } from "../notices.js";
 import { until } from "../time.js";
 import { createChronicle } from "./chronicle.js";
 import { Courier } from "./courier.js";
@@ -20,7 +20,7 @@ import { createStatus } from "./status.js";
  */
 export function createLive(game, feed) {
   const courier = new Courier(game, feed, { changed: update, failed });
-  const play = game.play.createPlay({ send: (body) => courier.send(body) });
+  const play = game.play.createPlay({ send });
   const chronicle = createChronicle(game);
   const status = createStatus(game, chronicle.latest);
   const result = createResult(game, feed.signal);
@@ -57,6 +57,12 @@ export function createLive(game, feed) {
     status.update(match, courier.busy);
     chronicle.update(log, names);
     for (const part of [result, seats, extras]) part.update(match);
+  }
+
+  /** @param {object} body */
+  function send(body) {
+    clearNotice();
+    courier.send(body);
   }
 
   /** @param {unknown} error */
