@@ -24,7 +24,8 @@ ON_REDIS = bool(os.environ.get("REDIS_URL"))
 
 def answers(url):
     try:
-        return httpx.get(url, trust_env=False).is_success
+        # The URL is plain HTTP, and loading the authorities would cost each poll 30 ms of CPU.
+        return httpx.get(url, trust_env=False, verify=False).is_success
     except httpx.TransportError:
         return False
 
