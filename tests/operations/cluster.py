@@ -2,6 +2,7 @@
 
 import json
 import secrets
+import time
 from itertools import count
 
 import httpx
@@ -21,6 +22,22 @@ def new_address():
     return f"2001:db8:{next(_networks):x}::1"
 
 
+class Patient(httpx.HTTPTransport):
+    """Sends a request again after a 503, with which a busy machine sheds load."""
+
+    def __init__(self):
+        super().__init__(verify=False)  # It speaks plain HTTP, so it need load no authorities.
+
+    def handle_request(self, request):
+        for _ in range(20):
+            response = super().handle_request(request)
+            if response.status_code != 503:
+                break
+            response.read()
+            time.sleep(int(response.headers["Retry-After"]))
+        return response
+
+
 class Cluster(Stack):
     """With Redis there is a second node, of two processes. Without it, one node is all."""
 
@@ -36,7 +53,9 @@ class Cluster(Stack):
         )
         self._other_port = free_port() if ON_REDIS else self.port
         self.urls = [self.url, f"http://127.0.0.1:{self._other_port}"]
-        self.http = httpx.Client(base_url=self.url, trust_env=False, timeout=40)
+        self.http = httpx.Client(
+            base_url=self.url, transport=Patient(), trust_env=False, timeout=40
+        )
 
     def start(self):
         if ON_REDIS:
@@ -52,7 +71,7 @@ class Cluster(Stack):
 
     def from_new_address(self):
         """The API of each node, as a client reaches it that the limits have not met yet."""
-        nodes, address = [Api(url) for url in self.urls], new_address()
+        nodes, address = [Api(url, transport=Patient()) for url in self.urls], new_address()
         for node in nodes:
             node.http.headers["X-Forwarded-For"] = address
         return nodes

@@ -40,7 +40,7 @@ class Installed(Stack):
     def __init__(self, folder, programs, **environment):
         super().__init__(folder, **environment)
         self.environment["PATH"] = f"{programs}{os.pathsep}{os.environ['PATH']}"
-        for name in ("PYTHONPATH", "DJANGO_SETTINGS_MODULE"):
+        for name in ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE", "DJANGO_SETTINGS_MODULE"):
             self.environment.pop(name, None)
 
     def _command(self, arguments):

@@ -12,14 +12,12 @@ from django.core.management import CommandError, call_command
 
 from apps.accounts.models import Player
 from apps.leaderboards.models import Rating
+from tests.operations.marks import on_embedded, on_postgresql
 from tests.support.api import Caller, eventually, ok
 from tests.support.services import postgresql_program
-from tests.support.stack import ON_POSTGRESQL, Stack
+from tests.support.stack import Stack
 
 CREDENTIALS = {"username": "Zoë \\N 🐪", "password": "correct horse"}
-
-on_embedded = pytest.mark.skipif(ON_POSTGRESQL, reason="is about the embedded database")
-on_postgresql = pytest.mark.skipif(not ON_POSTGRESQL, reason="needs DATABASE_URL")
 
 
 class Idle(Stack):
@@ -173,6 +171,7 @@ def test_a_backup_overwrites_no_file(tmp_path, db):
     assert (tmp_path / "taken").read_text() == "precious"
 
 
+@on_embedded
 def test_a_backup_of_the_wrong_folder_fails_and_is_not_merely_empty(tmp_path):
     done = Idle(tmp_path, DATABASE_URL="").run("backup", tmp_path / "backup", check=False)
     assert (done.returncode, "holds no database" in done.stderr) == (1, True)

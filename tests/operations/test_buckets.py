@@ -12,13 +12,11 @@ from apps.core.buckets import Bucket, LocalBuckets, SharedBuckets
 from apps.core.rate_limits import take
 from apps.matches.limits import MOVES
 from tests.operations.cluster import new_address
+from tests.operations.marks import on_redis
 from tests.support.api import UNPACED, at_once, eventually, ok, refusal
-from tests.support.stack import ON_REDIS
-
-needs_redis = pytest.mark.skipif(not ON_REDIS, reason="needs REDIS_URL")
 
 
-@pytest.fixture(params=[LocalBuckets, pytest.param(SharedBuckets, marks=needs_redis)])
+@pytest.fixture(params=[LocalBuckets, pytest.param(SharedBuckets, marks=on_redis)])
 def store(request):
     store = request.param()
     eventually(lambda: store.take([bucket(1)], 1) is not None)
@@ -114,7 +112,7 @@ def test_a_player_who_floods_moves_is_refused_and_the_opponent_plays_on(api, lim
     ok(opponent.move(match), 201)
 
 
-@needs_redis
+@on_redis
 def test_only_the_first_move_of_a_batch_asks_redis(limits_on, rf, settings):
     request, player_id = rf.post("/"), secrets.token_hex(16)
     key = f"{settings.SERAI_REDIS_PREFIX}limit:moves:{player_id}"

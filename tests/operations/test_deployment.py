@@ -13,10 +13,11 @@ import yaml
 
 import run
 from tests.operations.installation import DOCKER, UV, Installed, install, localised
+from tests.operations.marks import on_embedded, on_postgresql, on_redis
 from tests.support.api import Api, eventually, ok
 from tests.support.services import free_port, postgresql_program
 from tests.support.sse import open_stream
-from tests.support.stack import ON_POSTGRESQL, ON_REDIS, ROOT
+from tests.support.stack import ROOT
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +38,7 @@ def test_the_wheel_holds_every_file_of_the_source(programs):
     assert [one for one in files if (ROOT / one).is_file() and not (packages / one).exists()] == []
 
 
-@pytest.mark.skipif(ON_POSTGRESQL, reason="is about the embedded default")
+@on_embedded
 def test_installed_from_a_wheel_it_serves_pages_seeds_and_matches(programs, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with Installed(tmp_path, programs) as stack, httpx.Client(trust_env=False) as browser:
@@ -66,6 +67,7 @@ class Composed(Installed):
         database, redis = self.environment["DATABASE_URL"], self.environment["REDIS_URL"]
         variables = {
             "DOMAIN": "localhost",
+            "WEB_PROCESSES": "1",
             "POSTGRES_PASSWORD": "password",
             "SERAI_SECRET_KEY": secrets.token_hex(32),
         }
@@ -87,7 +89,7 @@ class Composed(Installed):
         self.environment |= self.services["web"]["environment"] | {"no_proxy": "*"}
 
     def start(self):
-        self.run(*self.services["migrate"]["command"][1:])
+        assert self.services["migrate"]["command"] == ["serai", "migrate"]  # `Stack` has run it.
         for name in ("web", "worker", "beat"):
             self.spawn(name, *self.services[name]["command"][1:])
         self._start_proxy()
@@ -98,10 +100,6 @@ class Composed(Installed):
         program = postgresql_program(program) if name == "db" else program
         checked = subprocess.run([program, *arguments], env=self.environment, capture_output=True)
         return checked.returncode == 0
-
-    def kill(self, *names, how=signal.SIGTERM):
-        """As Docker stops them. Killed, the server would leave its children."""
-        return super().kill(*names, how=how)
 
     def _start_proxy(self):
         ports = f"http_port {free_port()}\nhttps_port {self.https_port}"
@@ -128,10 +126,9 @@ class Composed(Installed):
         return Api(f"https://localhost:{self.https_port}", transport=transport)
 
 
-@pytest.mark.skipif(
-    not (ON_POSTGRESQL and ON_REDIS and shutil.which("caddy") and shutil.which("wget")),
-    reason="needs DATABASE_URL, REDIS_URL, caddy and wget",
-)
+@on_postgresql
+@on_redis
+@pytest.mark.skipif(not all(map(shutil.which, ("caddy", "wget"))), reason="needs caddy and wget")
 def test_the_composed_services_stream_a_match_over_tls_unbuffered(programs, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with Composed(tmp_path, programs) as stack:
@@ -159,7 +156,7 @@ def test_the_composed_services_stream_a_match_over_tls_unbuffered(programs, tmp_
             eventually(lambda: players[0].view(match)["state"]["last_round"], timeout=60)
             if not view["state"]["last_round"]:
                 stream.until(lambda view: view["state"]["last_round"])
-            assert stack.kill("web", "worker", "beat") == [0, 0, 0]
+            assert stack.kill("web", "worker", "beat", how=signal.SIGTERM) == [0, 0, 0]
 
         assert not stack.is_healthy("web")
         assert api.http.get(url).status_code == 502

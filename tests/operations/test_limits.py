@@ -6,7 +6,7 @@ from msgspec import inspect
 
 from apps.accounts import limits as account_limits
 from apps.accounts import models, shapes, tokens
-from apps.core import gateway, idempotency, parsing
+from apps.core import idempotency, parsing, threads
 from apps.core.paging import PageQuery
 from apps.engine import table
 from apps.live import limits as stream_limits
@@ -62,7 +62,10 @@ def test_the_manual_gives_the_true_sizes():
         "Streams and long polls per player, in each process": [stream_limits.MOST_PER_PLAYER],
         "Streams and long polls per process": [round(stream_limits.SHARE_OF_OPEN_FILES * 100)],
         "Those with no token, per address": [round(stream_limits.SHARE_PER_ADDRESS * 100)],
-        "Requests in hand per process": [gateway.MOST_WAITING_REQUESTS],
+        "Requests that wait for a thread, per process": [
+            threads.MOST_WAITING,
+            threads.LONGEST_WAIT_SECONDS,
+        ],
         "Reports per player and match": [MOST_REPORTS_PER_MATCH],
         "Devices per player": [tokens.MOST_TOKENS_PER_PLAYER],
         "Entries in a match's log": [table.MOVE_LIMIT],

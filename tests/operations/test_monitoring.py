@@ -12,6 +12,7 @@ from apps.core import health
 from apps.matches.models import Match
 from tests.operations import manual
 from tests.operations.cluster import ORIGIN
+from tests.operations.marks import on_embedded, on_redis
 from tests.support.api import UNPACED, Caller, eventually, ok, refusal
 from tests.support.services import Redis
 from tests.support.sse import open_stream
@@ -19,7 +20,7 @@ from tests.support.stack import ON_REDIS, Stack
 
 
 def get(url, **options):
-    return httpx.get(url, trust_env=False, timeout=40, **options)
+    return httpx.get(url, trust_env=False, verify=False, timeout=40, **options)
 
 
 def readiness(url, status):
@@ -43,6 +44,7 @@ def test_work_that_is_long_overdue_is_shown_by_its_age(transactional_db, api, cl
     assert client.get("/readyz?strict").status_code == 503
 
 
+@on_embedded
 def test_without_its_database_a_server_starts_lives_and_is_not_ready(tmp_path):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
@@ -61,7 +63,7 @@ def test_without_its_database_a_server_starts_lives_and_is_not_ready(tmp_path):
     assert "hunter2" not in stack.output()
 
 
-@pytest.mark.skipif(not ON_REDIS, reason="needs Redis")
+@on_redis
 def test_while_redis_is_frozen_a_node_stays_ready_and_limits_for_itself(tmp_path):
     with Redis() as redis:
         stack = Stack(tmp_path, DATABASE_URL="", REDIS_URL=redis.url, SERAI_RATE_LIMITS="on")

@@ -9,7 +9,7 @@ import httpx
 from apps.accounts import limits as account_limits
 from apps.matches.limits import CODE_GUESSES
 from apps.review.views import REPORTS
-from tests.operations.cluster import new_address
+from tests.operations.cluster import Patient, new_address
 from tests.support.api import UNPACED, Caller, at_once, ok, refusal
 
 PASSWORD = "correct horse"
@@ -93,7 +93,8 @@ def test_one_password_tried_on_many_usernames_is_limited_within_40_tries(cluster
 
 
 def test_the_admins_sign_in_is_limited_too(cluster):
-    with httpx.Client(trust_env=False, headers={"X-Forwarded-For": new_address()}) as browser:
+    headers = {"X-Forwarded-For": new_address()}
+    with httpx.Client(transport=Patient(), trust_env=False, headers=headers) as browser:
         page = browser.get(f"{cluster.url}/admin/login/", timeout=40).text
         [csrf] = re.findall(r'name="csrfmiddlewaretoken" value="(\w+)"', page)
 

@@ -10,8 +10,9 @@ from kombu import Connection
 
 from config import environment
 from tests.operations import manual
+from tests.operations.marks import on_embedded, on_postgresql
 from tests.support.api import at_once, ok, refusal
-from tests.support.stack import ON_POSTGRESQL, ROOT, Stack
+from tests.support.stack import ROOT, Stack
 
 BEHIND_TLS = {"SERAI_HTTPS": "on", "SERAI_TRUSTED_PROXIES": "127.0.0.1"}
 DOCUMENTED = manual.table("settings.md", "variable")
@@ -73,12 +74,13 @@ def last_words(stack, *arguments):
     return line
 
 
+@on_embedded
 def test_a_bad_setting_stops_start_up_with_one_line(tmp_path):
     line = last_words(Stack(tmp_path, SERAI_THREADS="many"), "serve", "--port", 0)
     assert line == "serai: SERAI_THREADS must be from 1 to 256, not 'many'."
 
 
-@pytest.mark.skipif(ON_POSTGRESQL, reason="is about the embedded database")
+@on_embedded
 @pytest.mark.parametrize(
     ("file", "content"),
     [
@@ -98,19 +100,20 @@ def test_an_empty_key_file_is_named(tmp_path):
         environment.stored_secret_key(tmp_path)
 
 
-@pytest.mark.skipif(ON_POSTGRESQL, reason="is about the embedded database")
+@on_embedded
 def test_commands_that_start_together_on_a_new_folder_take_turns(tmp_path):
     stack = Stack(tmp_path)
     for done in at_once(*[lambda: stack.run("audit")] * 2):
         assert "Matches audited: 0" in done.stdout
 
 
-@pytest.mark.skipif(not ON_POSTGRESQL, reason="needs DATABASE_URL")
+@on_postgresql
 def test_a_postgresql_that_refuses_us_stops_start_up(tmp_path):
     line = last_words(Stack(tmp_path), "worker")  # Its database was never created.
     assert re.match("serai: Cannot use the database of DATABASE_URL: .* does not exist", line)
 
 
+@on_embedded
 def test_the_check_for_deployment_is_clean(tmp_path):
     stack = Stack(tmp_path, **BEHIND_TLS, SERAI_SECRET_KEY=secrets.token_hex(32))
     assert "no issues (0 silenced)" in stack.run("check", "--deploy").stdout
