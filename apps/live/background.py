@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -14,6 +14,8 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 READER_THREADS = 2
+IDS_PER_SLICE = 500
+SECONDS_BETWEEN_SLICES = 0.25
 
 _readers = ThreadPoolExecutor(READER_THREADS, thread_name_prefix="live")
 _tasks: set[asyncio.Task[None]] = set()  # The loop itself holds tasks only weakly.
@@ -23,6 +25,21 @@ def spawn(work: Coroutine[Any, Any, None]) -> None:
     task = asyncio.create_task(work)
     _tasks.add(task)
     task.add_done_callback(_tasks.discard)
+
+
+async def repeat(work: Callable[[], Awaitable[None]], pause_seconds: float) -> None:
+    while True:
+        await work()
+        await asyncio.sleep(pause_seconds)
+
+
+async def in_slices(work: Callable[[Sequence[str]], Awaitable[None]], ids: Iterable[str]) -> None:
+    """One query for thousands of ids would hold the interpreter, and every move would wait."""
+    listed = list(ids)
+    for start in range(0, len(listed), IDS_PER_SLICE):
+        if start:
+            await asyncio.sleep(SECONDS_BETWEEN_SLICES)
+        await work(listed[start : start + IDS_PER_SLICE])
 
 
 async def read(query: Callable[..., T], *arguments: object) -> T:

@@ -1,7 +1,7 @@
 """All the followers of this process. Wake-ups bring them moves, and a slow check stands behind."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import partial
 
 from django.conf import settings
@@ -63,20 +63,15 @@ class Hub:
         if self._loop and player_id in self._by_owner:
             self._loop.call_soon_threadsafe(background.spawn, self._check_access([player_id]))
 
-    async def check(self) -> None:
+    async def check_matches(self) -> None:
         """Make up for any wake-up that was lost."""
-        if not self._rooms:
-            return
-        await self._check_access(self._by_owner)
-        with background.failure_tolerated():
-            seqs = await background.read(queries.latest_seqs, list(self._rooms))
-            for match_id, seq in seqs.items():
-                if room := self._rooms.get(match_id):
-                    room.learn_of(seq)
+        await background.in_slices(self._check_seqs, self._rooms)
 
     def _start(self) -> None:
         self._loop = asyncio.get_running_loop()
-        background.spawn(self._keep_checking())
+        check_access = partial(background.in_slices, self._check_access, self._by_owner)
+        for check in (self.check_matches, check_access):
+            background.spawn(background.repeat(check, CHECK_SECONDS))
         background.spawn(self._keep_time())
         if settings.SERAI_REDIS_URL:
             background.spawn(relay.listen(self))
@@ -113,7 +108,14 @@ class Hub:
         if room := self._rooms.get(batch.match.id):
             room.deliver(batch)
 
-    async def _check_access(self, owners: Iterable[str]) -> None:
+    async def _check_seqs(self, match_ids: Sequence[str]) -> None:
+        with background.failure_tolerated():
+            seqs = await background.read(queries.latest_seqs, match_ids)
+            for match_id, seq in seqs.items():
+                if room := self._rooms.get(match_id):
+                    room.learn_of(seq)
+
+    async def _check_access(self, owners: Sequence[str]) -> None:
         by_token: dict[str, list[Follower]] = {}
         for owner in owners:
             for follower in self._by_owner.get(owner, ()):
@@ -126,13 +128,8 @@ class Hub:
                     for follower in by_token[token_id]:
                         follower.end(holder)
 
-    async def _keep_checking(self) -> None:
-        while True:
-            await self.check()
-            await asyncio.sleep(CHECK_SECONDS)
-
     async def _keep_time(self) -> None:
-        """Apart from the check, which a frozen database can hold up."""
+        """Apart from the checks, which a frozen database can hold up."""
         while True:
             await asyncio.sleep(1)
             self._heard_earlier, self._heard = self._heard, {}

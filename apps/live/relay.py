@@ -53,7 +53,7 @@ class Listener(Protocol):
 
     def doubt_access(self, player_id: str) -> None: ...
 
-    async def check(self) -> None: ...
+    async def check_matches(self) -> None: ...
 
 
 def publish_batch(batch: Batch) -> None:
@@ -104,7 +104,7 @@ class _Subscription:
             async with asyncio.timeout(PING_SECONDS):
                 await self._connection.send_command("SUBSCRIBE", _channel())
                 await self._connection.read_response()
-            background.spawn(self._listener.check())
+            background.spawn(self._listener.check_matches())
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._read())
                 tasks.create_task(self._watch_for_silence())
