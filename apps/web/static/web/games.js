@@ -35,7 +35,7 @@ export async function loadGames(signal) {
   return (await Promise.all(games)).flatMap((game) => game ?? []);
 }
 
-/** @param {Schemas["UnknownGame"]} listed */
+/** @param {Schemas["Game"]} listed */
 function loadOnce(listed) {
   const game = loaded.get(listed.slug) ?? withModules(listed);
   loaded.set(listed.slug, game);
@@ -43,7 +43,7 @@ function loadOnce(listed) {
 }
 
 /**
- * @param {Schemas["UnknownGame"]} listed
+ * @param {Schemas["Game"]} listed
  * @returns {Promise<Game>}
  */
 async function withModules(listed) {
