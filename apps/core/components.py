@@ -11,6 +11,7 @@ from apps.core.registry import Registry
 Schema = dict[str, Any]
 
 _PREFIX = "#/components/schemas/"
+_OF_THE_FIELD = ("description", "default")
 
 
 def reference(name: str) -> Schema:
@@ -49,13 +50,19 @@ class Components:
         self._responses, received = _generate([*responses, *variants])
         self._requests, sent = _generate(requests)
 
-        self.schemas = {name: _opened(schema) for name, schema in received.items()}
+        self._schemas = {name: _opened(schema) for name, schema in received.items()}
         for union, shapes in members.items():
             self._add_union(union, shapes)
         self._renamed = {name: f"{name}Input" for name in sent if name in received}
         for name, schema in sent.items():
-            self.schemas[self._renamed.get(name, name)] = self._as_input(schema)
-        self.schemas = dict(sorted(self.schemas.items()))
+            self._schemas[self._renamed.get(name, name)] = self._as_input(schema)
+        self._enums: dict[str, Schema] = {}
+        self._schemas = _rewrite(self._schemas, self._name_enum)
+        if clashes := self._enums.keys() & self._schemas.keys():
+            raise TypeError(f"An enum and a shape are both named {min(clashes)}.")
+
+    def schemas(self) -> dict[str, Schema]:
+        return dict(sorted((self._schemas | self._enums).items()))
 
     def request(self, shape: Any) -> Schema:
         schema: Schema = self._as_input(self._requests[shape])
@@ -64,17 +71,36 @@ class Components:
     def response(self, shape: Any) -> Schema:
         return self._responses[shape]
 
+    def fields(self, shape: Any) -> dict[str, Schema]:
+        fields: dict[str, Schema] = _rewrite(inline(shape)["properties"], self._name_enum)
+        return fields
+
+    def _name_enum(self, node: Schema) -> Schema:
+        """Generators make a new type of each enum that is written in place."""
+        if not _is_enum(node) or "title" not in node:
+            return node
+        name, values = node["title"], {"type": node["type"], "enum": node["enum"]}
+        if self._enums.setdefault(name, values) != values:
+            raise TypeError(f"Two enums are named {name}.")
+        return reference(name) | {key: node[key] for key in _OF_THE_FIELD if key in node}
+
     def _add_union(self, union: OpenUnion, shapes: Mapping[Any, str | None]) -> None:
         for shape, value in shapes.items():
             told_by = {"type": "null"} if value is None else {"type": "string", "const": value}
-            self.schemas[shape.__name__]["properties"][union.key] = told_by
-        self.schemas[union.unknown.__name__]["properties"][union.key] = {
+            self._schemas[shape.__name__]["properties"][union.key] = told_by
+        self._schemas[union.unknown.__name__]["properties"][union.key] = {
             "type": "string",
             "not": {"enum": sorted(filter(None, shapes.values()))},
         }
-        self.schemas[union.name] = {
-            "anyOf": [self.response(shape) for shape in (*shapes, union.unknown)]
+        # With a discriminator, TypeScript narrows by the key, though the last member's is open.
+        mapping = {value: self.response(shape)["$ref"] for shape, value in shapes.items() if value}
+        told_apart = {
+            "oneOf": [*({"$ref": one} for one in mapping.values()), self.response(union.unknown)],
+            "discriminator": {"propertyName": union.key, "mapping": mapping},
         }
+        # A discriminator cannot be null.
+        keyless = [self.response(shape) for shape, value in shapes.items() if value is None]
+        self._schemas[union.name] = {"anyOf": [*keyless, told_apart]} if keyless else told_apart
 
     def _as_input(self, schema: Any) -> Any:
         def rename(node: Schema) -> Schema:
@@ -95,10 +121,15 @@ def _generate(shapes: Iterable[Any]) -> tuple[dict[Any, Schema], dict[str, Schem
     return dict(zip(distinct, schemas, strict=True)), _rewrite(named, _tidied)
 
 
+def _is_enum(node: Schema) -> bool:
+    return isinstance(node.get("enum"), list) and all(isinstance(one, str) for one in node["enum"])
+
+
 def _tidied(node: Schema) -> Schema:
-    node = {key: value for key, value in node.items() if key != "title" or isinstance(value, dict)}
-    if isinstance(node.get("enum"), list) and all(isinstance(one, str) for one in node["enum"]):
+    if _is_enum(node):
         node["type"] = "string"
+    elif isinstance(node.get("title"), str):
+        del node["title"]
     if node.pop("x-may-grow", False):
         node["x-extensible-enum"] = node.pop("enum")
     return node

@@ -16,6 +16,10 @@ from apps.core.endpoints import JSON, ApiView, Endpoint
 
 _PATH_PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 _ALWAYS_POSSIBLE = ("invalid_request", "rate_limited", "server_error", "unavailable")
+_ETAG = {"ETag": {"required": True, "schema": {"type": "string"}}}
+_RETRY_AFTER = {
+    "Retry-After": {"description": "In seconds.", "required": True, "schema": {"type": "integer"}}
+}
 
 
 class Operation(NamedTuple):
@@ -51,9 +55,11 @@ def document() -> Schema:
             "description": f"{package['Summary']} Responses may gain fields, games, log and event "
             "types, reasons and error codes: ignore what you do not know.",
         },
+        # Said here, since generators take an operation's own `security` to need a token.
+        "security": [{"bearer": []}, {}],
         "paths": paths,
         "components": {
-            "schemas": components.schemas,
+            "schemas": components.schemas(),
             "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}},
         },
     }
@@ -81,8 +87,8 @@ def _describe(operation: Operation, components: Components) -> Schema:
         "tags": [operation.tag],
         "summary": summary.rstrip("."),
         "description": description.strip(),
-        "security": [{"bearer": []}] if endpoint.token == "required" else [{"bearer": []}, {}],
-        "parameters": list(_parameters(operation)),
+        "security": [{"bearer": []}] if endpoint.token == "required" else None,
+        "parameters": list(_parameters(operation, components)),
         "responses": dict(sorted(_responses(operation, components))),
     }
     if endpoint.body:
@@ -93,12 +99,12 @@ def _describe(operation: Operation, components: Components) -> Schema:
     return {key: value for key, value in described.items() if value}
 
 
-def _parameters(operation: Operation) -> Iterator[Schema]:
+def _parameters(operation: Operation, components: Components) -> Iterator[Schema]:
     endpoint = operation.endpoint
     text = {"type": "string"}
     for name in re.findall(r"{(\w+)}", operation.path):
         yield {"name": name, "in": "path", "required": True, "schema": text}
-    for name, schema in inline(endpoint.query)["properties"].items() if endpoint.query else ():
+    for name, schema in components.fields(endpoint.query).items() if endpoint.query else ():
         if schema.get("default") == "":
             del schema["default"]
         yield {"name": name, "in": "query", "schema": schema}
@@ -119,6 +125,8 @@ def _responses(operation: Operation, components: Components) -> Iterator[tuple[s
         response: Schema = {"description": HTTPStatus(status).phrase}
         if shape:
             response["content"] = {endpoint.media_type: {"schema": components.response(shape)}}
+        if 304 in endpoint.returns:
+            response["headers"] = _ETAG
         yield str(status), response
 
     codes = [*endpoint.errors, *_ALWAYS_POSSIBLE, "too_large"]
@@ -132,4 +140,5 @@ def _responses(operation: Operation, components: Components) -> Iterator[tuple[s
     content = {problems.CONTENT_TYPE: {"schema": components.response(problems.ProblemDetails)}}
     for status, possible in by_status.items():
         description = ", ".join(f"`{code}`" for code in possible)
-        yield str(status), {"description": description, "content": content}
+        headers = {"headers": _RETRY_AFTER} if status in (429, 503) else {}
+        yield str(status), {"description": description, **headers, "content": content}

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, Protocol, TypeVar
+from typing import Annotated, Any, Generic, Literal, Protocol, TypeVar
+
+from msgspec import Meta
 
 from apps.engine.game import OptionsT, ViewT
 from apps.engine.shapes import Action
 
-BotLevel = Literal["easy", "normal", "hard"]
+BotLevel = Annotated[Literal["easy", "normal", "hard"], Meta(title="BotLevel")]
 STAND_IN_LEVEL: BotLevel = "normal"
 """The bot that plays on for a seat that has forfeited."""
 

@@ -11,7 +11,7 @@ from apps.engine.shapes import MAY_GROW, Action, Event, Shape
 from apps.engine.table import Reason
 from apps.engine.times import Timestamp
 
-Actor = Literal["player", "bot", "clock", "server"]
+Actor = Annotated[Literal["player", "bot", "clock", "server"], Meta(title="Actor")]
 
 
 class Seating(Shape, frozen=True):

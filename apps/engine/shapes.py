@@ -1,11 +1,16 @@
 """Base classes for the typed shapes that are stored and sent."""
 
-from typing import ClassVar
+from typing import Any, ClassVar, get_args
 
 from msgspec import Meta, Struct
 
 MAY_GROW = Meta(extra_json_schema={"x-may-grow": True})
 """Marks an enum that later releases may add to, so the schema leaves room for more values."""
+
+
+def values_of(enum: Any) -> tuple[Any, ...]:
+    """The values of `Annotated[Literal[...], Meta(title=...)]`. The title names it in clients."""
+    return get_args(get_args(enum)[0])
 
 
 class Shape(Struct, frozen=True):

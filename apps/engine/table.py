@@ -13,7 +13,9 @@ CLOCK_MOVES_TO_FORFEIT = 3
 LOBBY_SECONDS = 7 * 24 * 60 * 60
 QUICK_LOBBY_SECONDS = 10 * 60
 
-MatchStatus = Literal["open", "active", "finished", "cancelled"]
+MatchStatus = Annotated[
+    Literal["open", "active", "finished", "cancelled"], Meta(title="MatchStatus")
+]
 Reason = Annotated[Literal["completed", "forfeit", "move_limit", "cancelled"], MAY_GROW]
 OVER: tuple[MatchStatus, ...] = ("finished", "cancelled")
 

@@ -6,7 +6,7 @@ from msgspec import UNSET, Meta, UnsetType
 
 from apps.engine.shapes import Input, Shape
 from apps.matches.api.requests import Seq
-from apps.matches.schema import AnyMove
+from apps.matches.schema import AnyMatch, AnyMove, open_union
 
 Cursor = Annotated[Seq, Meta(description="The last `seq` that you have.")]
 
@@ -27,6 +27,34 @@ class LogPage(Shape, frozen=True):
 class StreamQuery(Input, frozen=True):
     after: Cursor | UnsetType = UNSET
     ticket: Annotated[str, Meta(max_length=200, description="Stands in for the token.")] = ""
+
+
+class MoveMessage(Shape, frozen=True):
+    """A server-sent event with its `data` parsed: one entry of the log."""
+
+    event: str
+    id: str
+    data: AnyMove
+
+
+class MatchMessage(Shape, frozen=True):
+    """A server-sent event with its `data` parsed: your view. The last one has the id `end`."""
+
+    event: str
+    id: str
+    data: AnyMatch
+
+
+class UnknownMessage(Shape, frozen=True):
+    """A server-sent event that is newer than your client. Ignore it."""
+
+    event: str
+
+
+# No response has this type, since a stream is text. It gives clients a parser for the events.
+open_union(
+    "StreamMessage", "event", lambda: {MoveMessage: "move", MatchMessage: "match"}, UnknownMessage
+)
 
 
 class StreamTicket(Shape, frozen=True):

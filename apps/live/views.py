@@ -26,7 +26,7 @@ from apps.matches.api.reading import MatchRoute
 EVENT_STREAM = "text/event-stream"
 LAST_EVENT_ID = "Last-Event-ID"
 
-Events = Annotated[str, Meta(description="`move` events hold a LogEntry, `match` events a Match.")]
+Events = Annotated[str, Meta(description="With its `data` parsed, each is a StreamMessage.")]
 
 
 class MoveLog(MatchRoute):

@@ -1,10 +1,9 @@
-from typing import get_args
-
 from django.db import models
 from django.db.models import Q
 
 from apps.accounts.models import Player
 from apps.core.ids import IdField, new_id
+from apps.engine.shapes import values_of
 from apps.engine.table import MatchStatus
 
 
@@ -29,7 +28,7 @@ class Match(models.Model):
 
     # These follow from the snapshot, and are columns so that they can be searched.
     seq = models.PositiveIntegerField(default=0)
-    status = models.CharField(max_length=9, choices=[(one, one) for one in get_args(MatchStatus)])
+    status = models.CharField(max_length=9, choices=[(one, one) for one in values_of(MatchStatus)])
     rated = models.BooleanField()
     awaited = models.PositiveIntegerField(help_text="Bit n is set while seat n's player may move.")
     due_at = models.DateTimeField(null=True)

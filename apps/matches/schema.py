@@ -33,7 +33,7 @@ def _actions() -> list[type[Action]]:
     return [action for game in _games() for action in game.actions]
 
 
-def _union(name: str, key: str, members: Any, unknown: type[Shape]) -> Meta:
+def open_union(name: str, key: str, members: Any, unknown: type[Shape]) -> Meta:
     union = OpenUnion(name, key, cache(members), unknown)
     unions.add(union)
     return union.annotation
@@ -87,6 +87,7 @@ class UnknownEntry(Shape, frozen=True):
     seat: int | None
     by: Actor
     type: str
+    events: "tuple[AnyEvent, ...]"
 
 
 class NoLegalMoves(LegalMoves, frozen=True):
@@ -117,6 +118,10 @@ def _per_game(suffix: str, base: type[Shape]) -> dict[Any, str]:
     }
 
 
+def _matches() -> dict[Any, str]:
+    return {match_type(game): game.slug for game in _games()}
+
+
 def _events() -> dict[Any, str]:
     events: list[Any] = [*(event for game in _games() for event in game.event_types), MatchEnded]
     return {event: str(event.__struct_config__.tag) for event in events}
@@ -143,15 +148,13 @@ def _legal_moves() -> dict[Any, str | None]:
 
 
 AnyGameDescription = Annotated[
-    Any, _union("Game", "slug", lambda: _per_game("Game", GameDescription), UnknownGame)
+    Any, open_union("Game", "slug", lambda: _per_game("Game", GameDescription), UnknownGame)
 ]
-AnyMatch = Annotated[
-    Any,
-    _union("Match", "game", lambda: {match_type(one): one.slug for one in _games()}, UnknownMatch),
-]
+AnyMatch = Annotated[Any, open_union("Match", "game", _matches, UnknownMatch)]
 AnySummary = Annotated[
-    Any, _union("MatchSummary", "game", lambda: _per_game("Summary", MatchSummary), UnknownMatch)
+    Any,
+    open_union("MatchSummary", "game", lambda: _per_game("Summary", MatchSummary), UnknownMatch),
 ]
-AnyEvent = Annotated[Any, _union("Event", "type", _events, UnknownEvent)]
-AnyMove = Annotated[Any, _union("LogEntry", "type", _entries, UnknownEntry)]
-AnyLegalMoves = Annotated[Any, _union("LegalMoves", "move", _legal_moves, UnknownLegalMoves)]
+AnyEvent = Annotated[Any, open_union("Event", "type", _events, UnknownEvent)]
+AnyMove = Annotated[Any, open_union("LogEntry", "type", _entries, UnknownEntry)]
+AnyLegalMoves = Annotated[Any, open_union("LegalMoves", "move", _legal_moves, UnknownLegalMoves)]

@@ -1,6 +1,8 @@
 """A match as it is read from the database, and a change to one."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from apps.engine.game import AnyGame, Viewer
 from apps.engine.referee import Step
@@ -8,7 +10,7 @@ from apps.engine.shapes import Shape
 from apps.engine.table import AnyTable
 from apps.matches.catalogue import rules_of
 
-Visibility = Literal["public", "private"]
+Visibility = Annotated[Literal["public", "private"], Meta(title="Visibility")]
 
 
 class StoredMatch(Shape, frozen=True):

@@ -43,7 +43,7 @@ def test_requests_are_closed_and_responses_may_grow(document):
     assert schemas["CaravanOptionsInput"]["additionalProperties"] is False
     assert "additionalProperties" not in schemas["CaravanOptions"]
     assert "enum" not in schemas["Result"]["properties"]["reason"]
-    assert schemas["Event"]["anyOf"][-1] == {"$ref": "#/components/schemas/UnknownEvent"}
+    assert schemas["Event"]["oneOf"][-1] == {"$ref": "#/components/schemas/UnknownEvent"}
 
 
 def test_the_process_says_that_it_lives(server):

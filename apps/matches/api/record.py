@@ -7,7 +7,6 @@ from django.http import HttpResponse
 from rest_framework.request import Request
 
 from apps.accounts.authentication import viewer_id
-from apps.core.components import OpenUnion, unions
 from apps.core.endpoints import Endpoint, reply
 from apps.matches import access, records, schema, store
 from apps.matches.api.reading import MatchRoute
@@ -26,9 +25,8 @@ def _record_types() -> dict[Any, str]:
     }
 
 
-_RECORDS = OpenUnion("MatchRecord", "game", _record_types, records.RecordBasics)
-unions.add(_RECORDS)
-AnyRecord = Annotated[Any, _RECORDS.annotation]
+_UNKNOWN = schema.specialise("UnknownRecord", records.RecordBasics)
+AnyRecord = Annotated[Any, schema.open_union("MatchRecord", "game", _record_types, _UNKNOWN)]
 
 
 class MatchRecord(MatchRoute):

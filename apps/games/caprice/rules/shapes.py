@@ -1,16 +1,18 @@
 """Caprice's pieces, options, moves, state and view."""
 
-from typing import Annotated, ClassVar, Literal, get_args
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
-from apps.engine.shapes import Action, GameOptions, Input, Shape
+from apps.engine.shapes import Action, GameOptions, Input, Shape, values_of
 
-Block = Literal["light_round", "dark_round", "light_bumpy", "dark_bumpy"]
-Contracts = Literal["tiles", "cards"]
-Phase = Literal["building", "arranging", "tallying", "over"]
+Block = Annotated[
+    Literal["light_round", "dark_round", "light_bumpy", "dark_bumpy"], Meta(title="Block")
+]
+Contracts = Annotated[Literal["tiles", "cards"], Meta(title="CapriceContracts")]
+Phase = Annotated[Literal["building", "arranging", "tallying", "over"], Meta(title="CapricePhase")]
 
-KINDS: tuple[Block, ...] = get_args(Block)
+KINDS: tuple[Block, ...] = values_of(Block)
 """The kinds of block, in the order in which a hand is sorted."""
 BLOCKS_PER_KIND = 6
 SPOTS = 6

@@ -1,9 +1,11 @@
 """What is in the box: dice, pawns and the track."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Annotated, Literal
 
-Colour = Literal["black", "blue", "red"]
+from msgspec import Meta
+
+Colour = Annotated[Literal["black", "blue", "red"], Meta(title="Colour")]
 
 COLOURS: tuple[Colour, ...] = ("black", "blue", "red")
 """Cheapest first."""

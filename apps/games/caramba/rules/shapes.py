@@ -10,7 +10,7 @@ from apps.games.caramba.rules.pieces import ALL_DICE, COLOURS, DICE, POINTS, Col
 
 DEFAULT_ROLL_INTERVAL_MS = 1000
 
-Phase = Literal["rolling", "tallying", "over"]
+Phase = Annotated[Literal["rolling", "tallying", "over"], Meta(title="CarambaPhase")]
 Die = Annotated[int, Meta(ge=0, le=DICE - 1)]
 Faces = Annotated[
     tuple[Colour, ...],
@@ -27,6 +27,7 @@ class CarambaOptions(GameOptions, frozen=True):
 
     mode: Annotated[
         Literal["race", "turns"],
+        Meta(title="CarambaMode"),
         Meta(description="`race`: all roll at once. `turns`: one roll a seat, in seat order."),
     ] = "race"
     roll_interval_ms: Annotated[

@@ -11,7 +11,9 @@ MIN_LENGTH = 5
 MAX_LENGTH = 60
 AWARDS = ((4, 3, 2, 1, 0), (5, 4, 3, 2, 1), (7, 5, 4, 3, 2))
 
-Effect = Literal["gain_water", "gain_silk", "lose_water", "lose_silk"]
+Effect = Annotated[
+    Literal["gain_water", "gain_silk", "lose_water", "lose_silk"], Meta(title="SpaceEffect")
+]
 
 
 class Yield(NamedTuple):

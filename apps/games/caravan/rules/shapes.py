@@ -8,7 +8,9 @@ from apps.engine.shapes import GameOptions, Shape
 from apps.games.caravan.rules.actions import Split
 from apps.games.caravan.rules.board import STAGES, CaravanStage, StageLayout
 
-Phase = Literal["splitting", "bidding", "sacks", "resolving", "over"]
+Phase = Annotated[
+    Literal["splitting", "bidding", "sacks", "resolving", "over"], Meta(title="CaravanPhase")
+]
 StageNumber = Annotated[int, Meta(ge=1, le=STAGES, description="The stage, from 1.")]
 RoundNumber = Annotated[int, Meta(ge=1, description="The round, from 1 in each stage.")]
 Counts = tuple[int, ...]
@@ -20,6 +22,7 @@ class CaravanOptions(GameOptions, frozen=True):
 
     rules: Annotated[
         Literal["basic", "professional"],
+        Meta(title="CaravanRules"),
         Meta(description="Professional rules add the division of water, and the sacks."),
     ] = "basic"
     board: Annotated[

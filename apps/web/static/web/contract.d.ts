@@ -6,7 +6,7 @@ import type { BoardModule, PlayModule, Scene as SceneOf } from "/static/matches/
 export type Schemas = components["schemas"];
 
 /** The table is served with the API, so it never meets a game that is newer than its types. */
-type Known<T> = T extends Schemas["UnknownMatch"] ? Extract<T, { options: unknown }> : T;
+type Known<T> = Exclude<T, Schemas["UnknownMatch"]>;
 
 export type Match = Known<Schemas["Match"]>;
 export type Summary = Schemas["MatchSummary"];
@@ -15,7 +15,7 @@ export type Scene = SceneOf<Match, Entry>;
 export type BotLevel = Schemas["NewBot"]["level"];
 
 /** A game as `/games` lists it, with the modules in its static folder. */
-export type Game = Schemas["UnknownGame"] & {
+export type Game = Schemas["Game"] & {
   board: BoardModule<Match, Entry>;
   play: PlayModule<Match, Entry, object>;
 };
