@@ -12,6 +12,12 @@ Schema = dict[str, Any]
 
 _PREFIX = "#/components/schemas/"
 _OF_THE_FIELD = ("description", "default")
+# The second member fits no value. With a bare null, openapi-fetch drops the field from its types,
+# and openapi-python-client takes any value for it, and so picks the wrong member of a union.
+_ALWAYS_NULL = {
+    "description": "Always null.",
+    "anyOf": [{"type": "null"}, {"const": "", "minLength": 1}],
+}
 
 
 def reference(name: str) -> Schema:
@@ -53,6 +59,7 @@ class Components:
         self._schemas = {name: _opened(schema) for name, schema in received.items()}
         for union, shapes in members.items():
             self._add_union(union, shapes)
+        self._schemas = _rewrite(self._schemas, _spell_out_nulls)
         self._renamed = {name: f"{name}Input" for name in sent if name in received}
         for name, schema in sent.items():
             self._schemas[self._renamed.get(name, name)] = self._as_input(schema)
@@ -132,6 +139,13 @@ def _tidied(node: Schema) -> Schema:
         del node["title"]
     if node.pop("x-may-grow", False):
         node["x-extensible-enum"] = node.pop("enum")
+    return node
+
+
+def _spell_out_nulls(node: Schema) -> Schema:
+    for name, field in node.get("properties", {}).items():
+        if field.get("type") == "null":
+            node["properties"][name] = _ALWAYS_NULL
     return node
 
 

@@ -3,6 +3,7 @@
 import json
 from typing import Annotated, Literal
 
+import jsonschema_rs
 import pytest
 from msgspec import Meta
 
@@ -55,3 +56,12 @@ def test_every_union_is_told_apart_by_a_field_and_ends_in_a_member_for_the_unkno
         [unknown] = [name for name in schemas if reference(name) == last]
         assert unknown.startswith("Unknown")
         assert schemas[unknown]["properties"][key]["not"] == {"enum": sorted(mapping)}
+
+
+def test_a_field_that_is_always_null_is_written_so_that_generators_keep_and_check_it():
+    schemas = openapi.document()["components"]["schemas"]
+    fields = [field for one in schemas.values() for field in one.get("properties", {}).values()]
+    assert not [field for field in fields if field.get("type") == "null"]
+
+    always_null = jsonschema_rs.validator_for(schemas["NoLegalMoves"]["properties"]["move"])
+    assert [value for value in (None, "", "roll", 0) if always_null.is_valid(value)] == [None]
