@@ -73,8 +73,10 @@ def fill() -> None:
     run(Path(__file__).with_suffix(".sql").read_text())
     run("DISCARD ALL")
     run("VACUUM ANALYZE")
-    # A live server is never freshly vacuumed, and a changed page costs a count far more.
-    run("UPDATE leaderboards_rating SET rating = rating + 1, played = 11 WHERE id % 20 = 0")
+    # A live server is never freshly vacuumed, and a changed page costs an index scan far more.
+    run("UPDATE leaderboards_rating SET played = 11 WHERE id % 20 = 0")
+    run("UPDATE leaderboards_headcount SET players = players")
+    run("UPDATE accounts_player SET next_secret = reverse(next_secret) WHERE random() < 0.05")
 
 
 def signed_in(player: str) -> Client:

@@ -18,6 +18,9 @@ FROM generate_series(1, 102000) n, (VALUES
 ) boards (game, period, one_in)
 WHERE n % one_in = 0 ORDER BY random();
 
+INSERT INTO leaderboards_headcount (game, period, rating, players)
+SELECT game, period, rating, count(*) FROM leaderboards_rating GROUP BY 1, 2, 3 ORDER BY random();
+
 -- A list is slowest where few rows fit, so some kinds are rare, and Caravan is no longer played.
 CREATE TEMPORARY TABLE planned AS
 SELECT n, md5('match' || n)::uuid AS id, timestamptz '2026-01-01Z' + n * interval '5 min' AS at,

@@ -9,6 +9,7 @@ from apps.engine.chance import SECRET_BYTES
 
 MAX_NAME_LENGTH = 64
 MAX_DEVICE_LENGTH = 200
+UNLISTED = models.Q(deleted_at__isnull=False) | models.Q(suspended_at__isnull=False)
 
 
 def new_secret() -> str:
@@ -29,7 +30,10 @@ class Player(models.Model):
     deleted_at = models.DateTimeField(null=True)
 
     class Meta:
-        indexes = [models.Index(Lower("name"), name="player_name")]
+        indexes = [
+            models.Index(Lower("name"), name="player_name"),
+            models.Index(fields=["id"], name="player_unlisted", condition=UNLISTED),
+        ]
 
     def __str__(self) -> str:
         return self.name or "Deleted player"

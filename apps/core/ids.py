@@ -8,6 +8,8 @@ from uuid import UUID
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models.lookups import In
+from django.db.models.sql.compiler import SQLCompiler
 from django.urls import register_converter
 from django.urls.converters import StringConverter
 
@@ -40,6 +42,22 @@ class IdField(_Field):
         if value is None or (isinstance(value, str) and is_id(value)):
             return value
         raise ValidationError("An id is 32 hex digits.")
+
+
+@IdField.register_lookup
+class Among(In):
+    """`__among=subquery` is `__in`, but runs the subquery first and then looks its ids up.
+
+    Left to choose, PostgreSQL walks a list's order in the hope of meeting them early, and reads
+    the whole table when they are old.
+    """
+
+    lookup_name = "among"
+
+    def as_postgresql(self, compiler: SQLCompiler, connection: BaseDatabaseWrapper) -> Any:
+        column, column_values = self.process_lhs(compiler, connection)
+        subquery, values = self.process_rhs(compiler, connection)
+        return f"{column} = ANY(ARRAY{subquery})", (*column_values, *values)
 
 
 class IdConverter(StringConverter):

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, Sum
 from django.http import HttpRequest
 
-from apps.accounts.models import Player
+from apps.accounts.models import UNLISTED, Player
 from apps.accounts.shapes import PlayerName
 from apps.core.paging import Ordering, PageQuery, Window
 from apps.core.problems import Problem
-from apps.leaderboards.models import Rating
+from apps.leaderboards.models import Headcount, Rating
 from apps.leaderboards.shapes import LeaderboardPage, LeaderboardRow
 from apps.leaderboards.skill import is_provisional
 from apps.leaderboards.snapshots import one_snapshot
@@ -21,6 +21,7 @@ class Board:
     def __init__(self, game: str, period: str) -> None:
         self._period = period
         self._everyone = Rating.objects.filter(game=game, period=period)
+        self._headcounts = Headcount.objects.filter(game=game, period=period)
         self._listed = self._everyone.filter(player__deleted_at=None, player__suspended_at=None)
         self._rows = self._listed.select_related("player").only(
             "rating", "played", "won", "player__name"
@@ -54,16 +55,16 @@ class Board:
     def _count_from(self, rating: int) -> tuple[int, int]:
         """How many listed players are above a rating, and how many at or above it.
 
-        Counting everyone in the index and taking off the few unlisted spares a join of them all.
+        Headcounts include the unlisted, so that no deletion or suspension waits for a tally.
         """
-        unlisted = Player.objects.filter(
-            Q(deleted_at__isnull=False) | Q(suspended_at__isnull=False)
+        unlisted = Player.objects.filter(UNLISTED)
+        hidden = self._everyone.filter(player__id__among=unlisted.values("id"), rating__gte=rating)
+        above = Q(rating__gt=rating)
+        total = self._headcounts.filter(rating__gte=rating).aggregate(
+            above=Sum("players", filter=above, default=0), all=Sum("players", default=0)
         )
-        counts = {"above": Count("rating", filter=Q(rating__gt=rating)), "all": Count("rating")}
-        rows = self._everyone.filter(rating__gte=rating)
-        total = rows.aggregate(**counts)
-        hidden = rows.filter(player__in=unlisted).aggregate(**counts)
-        return total["above"] - hidden["above"], total["all"] - hidden["all"]
+        less = hidden.aggregate(above=Count("rating", filter=above), all=Count("rating"))
+        return total["above"] - less["above"], total["all"] - less["all"]
 
     def _ranks(self, rows: Sequence[Rating]) -> dict[int, int]:
         """By rating. Only the first rating on a page can have ties on earlier pages."""

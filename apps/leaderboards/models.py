@@ -91,3 +91,20 @@ class Rating(OnBoard):
 
     def __str__(self) -> str:
         return str(self.rating)
+
+
+class Headcount(models.Model):
+    """How many players, listed or not, have one rating on one leaderboard."""
+
+    game = models.CharField(max_length=32)
+    period = models.CharField(max_length=8)
+    rating = models.IntegerField()
+    players = models.IntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["game", "period", "rating"], name="one_headcount")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.players} at {self.rating}"

@@ -1,6 +1,6 @@
 """Reading a player's figures, and a match's."""
 
-from django.db.models import Avg, Count, Max, Q
+from django.db.models import Avg, Count, Max, OuterRef, Q, Subquery
 
 from apps.accounts.models import Player
 from apps.leaderboards.boards import Board
@@ -10,7 +10,7 @@ from apps.leaderboards.shapes import GameStats, SeatRating
 from apps.leaderboards.skill import is_provisional
 from apps.leaderboards.snapshots import one_snapshot
 from apps.matches.catalogue import installed_games
-from apps.matches.models import Seat
+from apps.matches.models import Match, Seat
 
 
 def match_ratings(match_id: str) -> tuple[SeatRating, ...]:
@@ -20,9 +20,19 @@ def match_ratings(match_id: str) -> tuple[SeatRating, ...]:
 
 @one_snapshot()
 def player_stats(player: Player) -> tuple[GameStats, ...]:
-    seats = Seat.objects.filter(player=player, match__status="finished", match__voided=False)
-    per_game = seats.values_list("match__game").annotate(
-        played=Count("pk"), won=Count("pk", filter=Q(rank=1)), best=Max("score"), mean=Avg("score")
+    # Given a join, PostgreSQL reads every match for a player who has many. Voided
+    # matches add up under the game None, which is not shown.
+    counted = Match.objects.filter(id=OuterRef("match_id"), voided=False)
+    seats = Seat.objects.filter(player=player, rank__isnull=False)
+    per_game = (
+        seats.values(game=Subquery(counted.values("game")))
+        .values_list("game")
+        .annotate(
+            played=Count("pk"),
+            won=Count("pk", filter=Q(rank=1)),
+            best=Max("score"),
+            mean=Avg("score"),
+        )
     )
     totals = {game: figures for game, *figures in per_game}
     ratings = {one.game: one for one in Rating.objects.filter(player=player, period=ALL_TIME)}

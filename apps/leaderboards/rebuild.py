@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from apps.leaderboards import ledger
-from apps.leaderboards.models import DueTally, Entry, Rating, RatingChange
+from apps.leaderboards import headcounts, ledger
+from apps.leaderboards.models import DueTally, Entry, Headcount, Rating, RatingChange
 from apps.leaderboards.reckoning import Reckoning
 from apps.leaderboards.snapshots import one_snapshot
 
@@ -23,6 +23,7 @@ def rebuild(game: str) -> int:
         entries = (Entry(game=game, match_id=match_id) for match_id in match_ids)
         Entry.objects.bulk_create(entries, ledger.BATCH_SIZE)
     Rating.objects.filter(game=game).delete()
+    Headcount.objects.filter(game=game).delete()
     counted = 0
     for batch in ledger.results(game):
         Reckoning(game, batch).store()
@@ -47,6 +48,8 @@ def differences(game: str) -> Iterator[str]:
                     yield f"Match {result.match_id} has wrong rating changes."
         for player_id, period in _wrong_ratings(game).iterator():
             yield f"Player {player_id} has a wrong rating for the period {period}."
+        for period in headcounts.wrong_periods(game):
+            yield f"The ranks of the period {period} are counted wrongly."
 
 
 def _as_last_tallied(batch: list[ledger.Result]) -> list[ledger.Result]:

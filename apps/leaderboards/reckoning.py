@@ -1,12 +1,13 @@
 """Rates a batch of matches. The tally, voiding, the rebuild and its check all come through here."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from django.db.models import OuterRef, Subquery
 
 from apps.accounts.models import Player
+from apps.leaderboards import headcounts
 from apps.leaderboards.ledger import Result
 from apps.leaderboards.models import Rating, RatingChange
 from apps.leaderboards.skill import NEWCOMER, Skill, after_match
@@ -59,6 +60,7 @@ class Reckoning:
         RatingChange.objects.bulk_create(
             RatingChange(**row._asdict()) for row in sorted(self._missing)
         )
+        headcounts.adjust(self._game, self._headcount_changes())
         self._store_ratings()
 
     def _skills_before(self, results: Sequence[Result]) -> Skills:
@@ -85,6 +87,14 @@ class Reckoning:
                 place = (result.position, seat, player_id, self._game, period)
                 yield ChangeRow(*place, skills[player_id].rating, skill.rating, *skill)
                 skills[player_id] = skill
+
+    def _headcount_changes(self) -> headcounts.Counts:
+        changes: headcounts.Counts = Counter()
+        for period, players in self._skills.items():
+            old = Rating.objects.filter(game=self._game, period=period, player_id__in=list(players))
+            changes.subtract(old.values_list("period", "rating"))
+            changes.update((period, skill.rating) for skill in players.values() if skill.played)
+        return changes
 
     def _store_ratings(self) -> None:
         for period, players in self._skills.items():

@@ -51,11 +51,7 @@ class Match(models.Model):
                 fields=["bot_due_at"], name="match_bot_due", condition=Q(bot_due_at__isnull=False)
             ),
             models.Index(fields=["failures"], name="match_failing", condition=Q(failures__gt=0)),
-            models.Index(
-                fields=["game", "created_at", "id"],
-                name="match_ended",
-                condition=Q(finished_at__isnull=False),
-            ),
+            models.Index(fields=["game", "created_at", "id"], name="match_of_game"),
             models.Index(
                 fields=["created_at", "id"], name="match_cancelled", condition=Q(status="cancelled")
             ),

@@ -23,13 +23,21 @@ def visible_to(player_id: str | None) -> QuerySet[Match]:
 
 
 def played_by(matches: QuerySet[Match], player_id: str) -> QuerySet[Match]:
-    return matches.filter(seats__player_id=player_id) if is_id(player_id) else matches.none()
+    if not is_id(player_id):
+        return matches.none()
+    return matches.filter(id__among=Seat.objects.filter(player_id=player_id).values("match_id"))
+
+
+def has_status(status: str) -> Q:
+    """An index of `status` would slow each move, so this speaks in the partial indexes' terms."""
+    is_owed_or_set_aside = Q(due_at__isnull=False) | Q(failures__gt=0)
+    return Q(status=status) & is_owed_or_set_aside if status == "active" else Q(status=status)
 
 
 def awaiting(matches: QuerySet[Match], player_id: str) -> QuerySet[Match]:
     own_bit = F("match__awaited").bitrightshift(F("number")).bitand(1)  # type: ignore[arg-type]
     seats = Seat.objects.alias(is_awaited=own_bit).filter(player_id=player_id, is_awaited=1)
-    return matches.filter(id__in=seats.values("match_id"))
+    return matches.filter(id__among=seats.filter(rank=None).values("match_id"))
 
 
 def replay_stored(match: StoredMatch, until: int | None = None) -> Iterator[Step]:

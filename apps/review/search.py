@@ -13,22 +13,15 @@ from django.db.models.functions import Lower
 from apps.accounts.models import Player
 from apps.accounts.queries import username_key
 from apps.core.ids import ID_PATTERN
+from apps.engine.shapes import values_of
+from apps.engine.table import MatchStatus
 from apps.matches.models import Match, Seat
+from apps.matches.queries import has_status
 from apps.review import conflicts
 
 SHORT_ID_LENGTH = 8
 
-# An index of `status` or `game` over every row would slow each move. These say the same in the
-# terms of the partial indexes: a match that is not over is owed something, or has been set aside.
-_UNFINISHED = Q(due_at__isnull=False) | Q(failures__gt=0)
-_ENDED = Q(finished_at__isnull=False)
-_STATUSES = {
-    "open": Q(status="open"),
-    "active": Q(status="active") & _UNFINISHED,
-    "finished": Q(status="finished"),
-    "cancelled": Q(status="cancelled"),
-    "voided": Q(voided=True),
-}
+_STATUSES = {one: has_status(one) for one in values_of(MatchStatus)} | {"voided": Q(voided=True)}
 STATUSES = tuple(_STATUSES)
 
 
@@ -44,7 +37,7 @@ class Criteria(NamedTuple):
 def matches(staff: User, criteria: Criteria) -> QuerySet[Match]:
     found = _matches_named(criteria.q) if criteria.q else Match.objects.all()
     if criteria.game:
-        found = found.filter(_ENDED | _UNFINISHED, game=criteria.game)
+        found = found.filter(game=criteria.game)
     if criteria.status:
         found = found.filter(_STATUSES[criteria.status])
     if criteria.since:
@@ -83,7 +76,7 @@ def _matches_named(text: str) -> QuerySet[Match]:
     if (wanted := _id_like(text)) and (by_id := Match.objects.filter(wanted)).exists():
         return by_id
     seats = Seat.objects.filter(player__in=players_named(text))
-    return Match.objects.filter(id__in=seats.values("match_id"))
+    return Match.objects.filter(id__among=seats.values("match_id"))
 
 
 def _id_like(text: str) -> Q:

@@ -1,7 +1,7 @@
 from datetime import UTC, datetime
 
 from apps.accounts.models import Player
-from apps.leaderboards.models import DueTally, Rating, RatingChange
+from apps.leaderboards.models import DueTally, Headcount, Rating, RatingChange
 from apps.leaderboards.tally import tally
 from apps.matches.models import Match, Seat
 from tests.support.api import ok
@@ -78,4 +78,7 @@ def stored_figures():
     return (
         set(Rating.objects.values_list(*figures)),
         set(RatingChange.objects.values_list(*figures, *details)),
+        set(
+            Headcount.objects.exclude(players=0).values_list("game", "period", "rating", "players")
+        ),
     )

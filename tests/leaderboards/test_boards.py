@@ -1,9 +1,12 @@
 """Ranks, paging and `around`."""
 
+from collections import Counter
+
 import pytest
 from django.utils import timezone
 
 from apps.accounts.players import set_suspended
+from apps.leaderboards import headcounts
 from apps.leaderboards.models import Rating
 from tests.leaderboards.helpers import GAME, board, new_players
 from tests.support.api import ok, refusal
@@ -17,6 +20,7 @@ def put_on_board(player_ids, ratings):
         Rating(player_id=player_id, game=GAME, period="all", rating=rating, played=1, won=0)
         for player_id, rating in zip(player_ids, ratings, strict=True)
     )
+    headcounts.adjust(GAME, Counter(("all", rating) for rating in ratings))
 
 
 @pytest.fixture

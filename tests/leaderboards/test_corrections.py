@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import F
 
 from apps.leaderboards import ledger
-from apps.leaderboards.models import DueTally, Entry, Rating, RatingChange
+from apps.leaderboards.models import DueTally, Entry, Headcount, Rating, RatingChange
 from apps.leaderboards.voiding import set_voided
 from tests.leaderboards.helpers import (
     NEW_YEAR,
@@ -55,6 +55,7 @@ def figures_without(left_out, match_ids):
     with transaction.atomic():
         Entry.objects.all().delete()
         Rating.objects.all().delete()
+        Headcount.objects.all().delete()
         for match_id in match_ids:
             if match_id not in left_out:
                 DueTally.objects.create(match_id=match_id)
@@ -159,6 +160,7 @@ DAMAGE = {
     "a count": lambda: one_rating().update(won=F("won") + 1),
     "a lost rating": lambda: one_rating().delete(),
     "a stray rating": lambda: one_rating().update(period="1999-01"),
+    "a headcount": lambda: Headcount.objects.filter(period="all").update(players=1),
     "a lost tally": lambda: Entry.objects.last().delete(),
     "everything": lambda: (RatingChange.objects.all().delete(), Rating.objects.all().delete()),
 }

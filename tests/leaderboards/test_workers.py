@@ -23,8 +23,10 @@ def wait_for_the_test():
 
 # The rows have new ids and are not due for a day, so the stack's own worker leaves them alone.
 OWE_AGAIN = """
+from collections import Counter
 from datetime import timedelta
 from django.utils import timezone
+from apps.leaderboards import headcounts
 from apps.leaderboards.models import Entry, Rating
 from apps.matches.models import Seat
 
@@ -32,7 +34,10 @@ wait_for_the_test()
 match_ids, tomorrow = sys.argv[1:], timezone.now() + timedelta(days=1)
 seats = Seat.objects.filter(match_id__in=match_ids)
 Entry.objects.filter(match_id__in=match_ids).delete()
-Rating.objects.filter(player__in=seats.values("player")).delete()
+ratings = Rating.objects.filter(player__in=seats.values("player"))
+for game, period, rating in ratings.values_list("game", "period", "rating"):
+    headcounts.adjust(game, Counter({(period, rating): -1}))
+ratings.delete()
 for match_id in match_ids:
     DueTally.objects.create(id=match_id[::-1], match_id=match_id, due_at=tomorrow)
 """

@@ -70,4 +70,14 @@ class Migration(migrations.Migration):
             model_name="player",
             index=models.Index(django.db.models.functions.text.Lower("name"), name="player_name"),
         ),
+        migrations.AddIndex(
+            model_name="player",
+            index=models.Index(
+                condition=models.Q(
+                    ("deleted_at__isnull", False), ("suspended_at__isnull", False), _connector="OR"
+                ),
+                fields=["id"],
+                name="player_unlisted",
+            ),
+        ),
     ]

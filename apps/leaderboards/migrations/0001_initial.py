@@ -128,6 +128,28 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Headcount",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("game", models.CharField(max_length=32)),
+                ("period", models.CharField(max_length=8)),
+                ("rating", models.IntegerField()),
+                ("players", models.IntegerField()),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("game", "period", "rating"), name="one_headcount"
+                    )
+                ],
+            },
+        ),
         migrations.AddIndex(
             model_name="entry",
             index=models.Index(fields=["game", "position"], name="entry_order"),

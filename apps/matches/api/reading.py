@@ -71,7 +71,7 @@ class Matches(MatchRoute):
                 raise invalid("/game", f"Must be one of {', '.join(installed_games())}.")
             matches = matches.filter(game=query.game)
         if query.status is not UNSET:
-            matches = matches.filter(status=query.status)
+            matches = matches.filter(queries.has_status(query.status))
         if query.player:
             wanted = player_id if player_id and query.player == "me" else query.player
             matches = queries.played_by(matches, wanted)

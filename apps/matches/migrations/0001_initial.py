@@ -189,11 +189,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="match",
-            index=models.Index(
-                condition=models.Q(("finished_at__isnull", False)),
-                fields=["game", "created_at", "id"],
-                name="match_ended",
-            ),
+            index=models.Index(fields=["game", "created_at", "id"], name="match_of_game"),
         ),
         migrations.AddIndex(
             model_name="match",

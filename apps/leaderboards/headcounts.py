@@ -1,0 +1,44 @@
+"""How many players hold each rating, so that a rank costs the same however far down it is."""
+
+from collections import Counter
+
+from django.db.models import Count, Q
+
+from apps.leaderboards.models import Headcount, Rating
+
+Counts = Counter[tuple[str, int]]
+"""Players, by period and rating."""
+
+
+def adjust(game: str, changes: Counts) -> None:
+    """The caller holds the ledger's lock, and changes the ratings in the same transaction."""
+    changes = Counter({place: change for place, change in changes.items() if change})
+    rows = Headcount.objects.filter(
+        game=game,
+        period__in={period for period, _ in changes},
+        rating__in={rating for _, rating in changes},
+    )
+    stored = {(one.period, one.rating): one.players for one in rows}
+    Headcount.objects.bulk_create(
+        (
+            Headcount(
+                game=game,
+                period=period,
+                rating=rating,
+                players=stored.get((period, rating), 0) + change,
+            )
+            for (period, rating), change in changes.items()
+        ),
+        update_conflicts=True,
+        unique_fields=["game", "period", "rating"],
+        update_fields=["players"],
+    )
+
+
+def wrong_periods(game: str) -> list[str]:
+    """The periods whose headcounts are not those of their ratings."""
+    ratings = Rating.objects.filter(game=game).values_list("period", "rating")
+    right = set(ratings.annotate(players=Count("pk")))
+    counted = Headcount.objects.filter(~Q(players=0), game=game)
+    stored = set(counted.values_list("period", "rating", "players"))
+    return sorted({period for period, *_ in right ^ stored})
