@@ -5,6 +5,8 @@ from typing import Any, NoReturn
 
 import msgspec
 
+from apps.engine.times import parse_timestamp, timestamp
+
 MAX_RECORD_MIB = 64
 MAX_RECORD_BYTES = MAX_RECORD_MIB * 2**20
 MAX_RECORD_VALUES = 2_000_000
@@ -66,8 +68,16 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     for name, value in pairs:
         if name in fields:
             raise BadRecord(f"not a record: an object in it has the key {quote(name)} twice")
-        fields[name] = value
+        fields[name] = _plain_time(value) if name == "at" or name.endswith("_at") else value
     return fields
+
+
+def _plain_time(value: Any) -> Any:
+    """Tools that take a string for a date, as PowerShell does, write it back in their own way."""
+    try:
+        return timestamp(parse_timestamp(value))
+    except (TypeError, ValueError, OverflowError):
+        return value
 
 
 def _check_nesting(document: dict[str, Any]) -> None:

@@ -56,6 +56,9 @@ def _repeat(referee: Referee, move: Move) -> None:
     if isinstance(move.data, Seating):
         if (move.data.player_id is None) == (move.data.bot is None):
             raise ValueError("a seat holds either a player or a bot")
+        if move.data.bot and move.data.entropy:
+            # The server knows the secret, so with entropy of its own it could choose the dice.
+            raise ValueError("a bot adds no entropy")
         if table.seat_of(move.data.player_id) is not None:
             raise ValueError("this player is already seated")
         referee.join(move.data)
@@ -68,9 +71,13 @@ def _repeat(referee: Referee, move: Move) -> None:
     elif isinstance(move.data, Action):
         turn = table.seats[move.seat].turns_given
         referee.play(move.seat, turn, move.data, move.by)
+    elif move.type == "start":
+        if move.seat != 0 or table.settings.quick:
+            raise ValueError("only the host, in seat 0, starts a match early, and no quick match")
+        referee.start(move.seat)
+    elif table.seats[move.seat].bot:
+        raise ValueError(f"seat {move.seat} is a bot's, which makes no `{move.type}`")
     elif move.type == "leave":
         referee.leave(move.seat)
-    elif move.type == "start":
-        referee.start(move.seat)
     elif move.type == "resign":
         referee.resign(move.seat)

@@ -29,12 +29,12 @@ def audit(match: StoredMatch) -> str | None:
     try:
         # A running match may have moved on since it was loaded.
         match = replace(match, table=codec(match.rules).table(rows[0]["snapshot"]))
-        steps = list(queries.replay_stored(match))
+        steps = list(queries.replay_stored(match, until=rows[0]["last_move"] or 0))
+        return next(_findings(match, steps, rows), None)
     except BrokenLog as error:
         return f"Move {error.seq} is missing, or is not what the rules give."
-    except (DecodeError, ValueError):
+    except (DecodeError, ValueError, OverflowError):
         return "The snapshot, the secret or an entry of the log cannot be read."
-    return next(_findings(match, steps, rows), None)
 
 
 def audit_all() -> Iterator[tuple[str, str | None]]:
