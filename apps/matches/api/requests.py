@@ -1,5 +1,6 @@
 """The bodies and query parameters of the match routes."""
 
+import re
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
@@ -17,6 +18,8 @@ from apps.matches.stored import Visibility
 
 MAX_ENTROPY_LENGTH = 64
 LARGEST_NUMBER = 2**31 - 1
+# An unescaped + in a query arrives as a space, between the time and its offset.
+_LOST_PLUS = re.compile(r"(?<=\d)([Tt ][\d:.]+) (?=[\d:]+$)")
 
 Seq = Annotated[int, Meta(ge=0, le=LARGEST_NUMBER)]
 Moment = Annotated[str, Meta(max_length=64, description="An RFC 3339 time, or a date in UTC.")]
@@ -97,8 +100,7 @@ class MatchFilter(PageQuery, frozen=True):
 
 
 def read_moment(name: str, text: str) -> datetime:
-    # An unescaped + in a query arrives as a space.
-    repaired = text[:-6] + "+" + text[-5:] if "T" in text and text[-6:-5] == " " else text
+    repaired = _LOST_PLUS.sub(r"\1+", text)
     try:
         moment = datetime.fromisoformat(repaired.upper())
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
