@@ -1,7 +1,7 @@
 """The routes that follow a match. Each reads what is there, and leaves any waiting to the hub."""
 
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 from django.http import HttpResponse
 from django.urls import reverse
@@ -26,7 +26,8 @@ from apps.matches.api.reading import MatchRoute
 EVENT_STREAM = "text/event-stream"
 LAST_EVENT_ID = "Last-Event-ID"
 
-Events = Annotated[str, Meta(description="With its `data` parsed, each is a StreamMessage.")]
+# It has no type, since some tools hold the whole body to this schema, and others each event.
+Events = Annotated[Any, Meta(description="With its `data` parsed, each is a StreamMessage.")]
 
 
 class MoveLog(MatchRoute):

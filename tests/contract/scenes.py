@@ -1,0 +1,111 @@
+"""Puts real tokens, ids and turns into generated requests, so that they get past 401 and 404."""
+
+from itertools import count
+
+from tests.support.api import UNPACED, eventually, ok
+
+SHARE_LEFT_AS_GENERATED = 0.2
+PASSWORD = "a long password"
+MOVES = {
+    "caramba_roll": ("caramba", "roll", UNPACED),
+    "caravan_split": ("caravan", "split", {"rules": "professional"}),
+    "caravan_bid": ("caravan", "bid", {}),
+    "caravan_sack": ("caravan", "sack", {"rules": "professional"}),
+    "caprice_placement": ("caprice", "placement", {}),
+    "caprice_arrangement": ("caprice", "arrangement", {"full_stacks": 3}),
+}
+IN_A_LOBBY = {"join_match", "join_by_code", "leave_match", "add_bot", "start_match"}
+SPENDS_ITS_PLAYER = {"delete_me", "sign_out", "revoke_device", "register"}
+
+
+class Scene:
+    """A caller, with real values for parameters and for fields of the body, by name."""
+
+    def __init__(self, caller, **values):
+        self.caller = caller
+        self.values = values
+
+    def dress(self, case, luck=None):
+        """With `luck`, some generated values stay, so that those get their turn too."""
+        for name, value in self.values.items():
+            if luck and luck.random() < SHARE_LEFT_AS_GENERATED:
+                continue
+            if name in case.path_parameters:
+                case.path_parameters[name] = value
+            for part in (case.query, case.body):
+                # A value of the wrong type is the point of its case.
+                if isinstance(part, dict) and type(part.get(name)) is type(value):
+                    part[name] = value
+
+
+class Scenes:
+    def __init__(self, api):
+        self.api = api
+        self._finished = [self._finish(game) for game in ("caramba", "caravan", "caprice")]
+        self._turns = count()
+        self._username = "fuzzed"
+        ok(api.spectator.post("/players", {"username": self._username, "password": PASSWORD}))
+
+    def set_for(self, operation_id):
+        """A scene in which the operation can succeed, at least once."""
+        if operation_id in MOVES:
+            return self._prompted(*MOVES[operation_id])
+        if operation_id in IN_A_LOBBY:
+            return self._in_a_lobby(operation_id)
+        if operation_id in SPENDS_ITS_PLAYER:
+            guest = self.api.guest()
+            [device] = ok(guest.get("/tokens"))["results"]
+            return Scene(guest, token_id=device["id"])
+        if operation_id == "sign_in":
+            return Scene(self.api.spectator, username=self._username, password=PASSWORD)
+        if operation_id == "resign":
+            match, players = self.api.start("caravan")
+            return Scene(players[0], match_id=match["id"])
+        # A match that is over ends its stream and answers a long poll at once.
+        match, players = self._finished[next(self._turns) % len(self._finished)]
+        return Scene(
+            players[0],
+            match_id=match["id"],
+            player_id=players[1].id,
+            game=match["game"],
+            player="me",
+            around="me",
+            seat=1,
+            seq=1,
+        )
+
+    def _finish(self, game):
+        def all_have_moved(_view):
+            moves = self.api.spectator.log(match)
+            movers = {one["seat"] for one in moves if one["type"] in ("roll", "bid", "placement")}
+            return len(movers) == len(players)
+
+        match, players = self.api.start(game)
+        self.api.play(match, players, until=all_have_moved)  # Or it would not be rated.
+        for player in players[1:]:
+            ok(player.act(match, "resign"))
+        eventually(lambda: ok(players[0].get(f"/matches/{match['id']}/ratings"))["results"])
+        return match, players
+
+    def _in_a_lobby(self, operation_id):
+        host, friend = self.api.guests(2)
+        match = host.create("caramba", seat_count=4)
+        values = {"match_id": match["id"], "code": match["invite_code"]}
+        if operation_id.startswith("join"):
+            return Scene(friend, **values)
+        ok(friend.act(match, "join"))
+        return Scene(host, **values)
+
+    def _prompted(self, game, move, options):
+        def is_asked(view):
+            return (view["you"]["prompt"] or {}).get("move") == move
+
+        match, players = self.api.start(game, options=options)
+        you = self.api.play(match, players, until=is_asked)["you"]
+        return Scene(
+            players[you["seat"]],
+            match_id=match["id"],
+            turn=you["prompt"]["turn"],
+            water=[15, 25, 20],
+            sacks=[1, 3, 2],
+        )
