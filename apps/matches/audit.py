@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from django.db import OperationalError
 from django.db.models import OuterRef, Subquery
 from msgspec import DecodeError
 from msgspec.structs import replace
@@ -33,8 +34,12 @@ def audit(match: StoredMatch) -> str | None:
         return next(_findings(match, steps, rows), None)
     except BrokenLog as error:
         return f"Move {error.seq} is missing, or is not what the rules give."
-    except (DecodeError, ValueError, OverflowError):
+    except (DecodeError, ValueError):
         return "The snapshot, the secret or an entry of the log cannot be read."
+    except OperationalError:
+        raise  # The database is away, which says nothing about the match.
+    except Exception as error:  # One match must not stop the audit, or hide from staff.
+        return f"Replaying it fails with {type(error).__name__}."  # The message may hold a secret.
 
 
 def audit_all() -> Iterator[tuple[str, str | None]]:

@@ -13,7 +13,6 @@ from apps.engine.log import Move, view_move
 from apps.engine.referee import Step
 from apps.engine.shapes import Shape
 from apps.matches import presenters, queries, store
-from apps.matches.audit import audit
 from apps.matches.shapes import MatchView, SeatView
 from apps.matches.stored import StoredMatch
 from apps.review.wording import duration
@@ -46,16 +45,8 @@ def load_if_readable(match_id: str) -> StoredMatch | None:
         return None
 
 
-def verify(match: StoredMatch) -> str | None:
-    """What does not hold, or None. A match whose rules crash is one that staff must still see."""
-    try:
-        return audit(match)
-    except Exception as error:
-        return f"Replaying it fails with {type(error).__name__}."  # The message may hold a secret.
-
-
 def timed_steps(match: StoredMatch) -> Iterator[TimedStep]:
-    """As far as the log and the rules hold. `verify` names a break."""
+    """As far as the log and the rules hold. The audit names a break."""
     before = None
     with suppress(Exception):
         for step in queries.replay_stored(match):

@@ -48,11 +48,7 @@ def test_sound_matches_pass_in_every_status(api, bidding):
         ),
         (("seq",), 4, "The log ends at move 5, and the snapshot at move 4."),
         (("settings", "seat_count"), 4, "Move 4 is missing, or is not what the rules give."),
-        (
-            ("created_at",),
-            10**18,
-            "The snapshot, the secret or an entry of the log cannot be read.",
-        ),
+        (("created_at",), 10**18, "Replaying it fails with OverflowError."),
         (("seq",), 10**30, "The log ends at move 5, and the snapshot at move 1" + "0" * 30 + "."),
     ],
 )

@@ -17,6 +17,7 @@ from apps.engine.table import MOVE_LIMIT
 from apps.leaderboards.queries import match_ratings
 from apps.leaderboards.shapes import SeatRating
 from apps.matches import faults
+from apps.matches.audit import audit
 from apps.matches.models import Match, Seat
 from apps.matches.stored import StoredMatch
 from apps.review import audit_log, conflicts, judging, patterns, playback, search, secrecy
@@ -54,7 +55,7 @@ def detail(request: StaffRequest, match_id: str) -> HttpResponse:
         deeds=deeds,
         docket=docket,
         seats=_seat_rows(match_id, match),
-        finding=playback.verify(match) if match else _UNREADABLE,
+        finding=audit(match) if match else _UNREADABLE,
         is_involved=conflicts.plays_in(staff, match_id),
         is_set_aside=row.failures >= faults.FAILURES_TO_SET_ASIDE,
         history=history[:ROWS_PER_PAGE],
