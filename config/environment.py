@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 import tempfile
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from contextlib import suppress
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
@@ -113,7 +114,9 @@ def stored_secret_key(folder: Path) -> str:
                 draft.flush()
                 os.fsync(draft.fileno())
                 os.link(draft.name, path)
-        key = path.read_text().strip()
+        content = path.read_bytes()  # An editor or a shell may have saved it, with a BOM.
+        is_utf_16 = content.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+        key = content.decode("utf-16" if is_utf_16 else "utf-8-sig").strip()
     except (OSError, UnicodeError) as error:
         raise ImproperlyConfigured(
             f"SERAI_SECRET_KEY is not set, and SERAI_DATA_DIR cannot hold a key: {error}"

@@ -63,7 +63,7 @@ def _migrations_in(path: Path, uri: str) -> Migrations:
         with closing(sqlite3.connect(uri, uri=True)) as backup:
             [verdict] = backup.execute("PRAGMA integrity_check(1)").fetchone()
             if verdict != "ok":
-                raise CommandError(f"{path} is damaged: {verdict}")
+                raise CommandError(f"{path} is damaged: {verdict.splitlines()[-1]}")
             return set(backup.execute("SELECT app, name FROM django_migrations"))
     except sqlite3.Error as error:
         raise CommandError(f"Cannot read {path} as a file from `serai backup`: {error}.") from None

@@ -94,6 +94,13 @@ def test_an_unusable_data_folder_is_named(tmp_path, file, content):
     assert "SERAI_DATA_DIR" in last_words(Stack(tmp_path), "serve", "--port", 0)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_key_file_saved_on_windows_holds_the_same_key(tmp_path, encoding):
+    key = environment.stored_secret_key(tmp_path)
+    (tmp_path / "secret-key").write_bytes(f"\ufeff{key}\r\n".encode(encoding))
+    assert environment.stored_secret_key(tmp_path) == key
+
+
 def test_an_empty_key_file_is_named(tmp_path):
     (tmp_path / "secret-key").touch()
     with pytest.raises(ImproperlyConfigured, match=r"SERAI_SECRET_KEY .*secret-key is empty"):
