@@ -45,7 +45,7 @@ class IdField(_Field):
 
 
 @IdField.register_lookup
-class Among(In):
+class Among(In):  # type: ignore[type-arg]
     """`__among=subquery` is `__in`, but runs the subquery first and then looks its ids up.
 
     Left to choose, PostgreSQL walks a list's order in the hope of meeting them early, and reads

@@ -24,15 +24,8 @@ def player_stats(player: Player) -> tuple[GameStats, ...]:
     # matches add up under the game None, which is not shown.
     counted = Match.objects.filter(id=OuterRef("match_id"), voided=False)
     seats = Seat.objects.filter(player=player, rank__isnull=False)
-    per_game = (
-        seats.values(game=Subquery(counted.values("game")))
-        .values_list("game")
-        .annotate(
-            played=Count("pk"),
-            won=Count("pk", filter=Q(rank=1)),
-            best=Max("score"),
-            mean=Avg("score"),
-        )
+    per_game = seats.values_list(Subquery(counted.values("game"))).annotate(
+        played=Count("pk"), won=Count("pk", filter=Q(rank=1)), best=Max("score"), mean=Avg("score")
     )
     totals = {game: figures for game, *figures in per_game}
     ratings = {one.game: one for one in Rating.objects.filter(player=player, period=ALL_TIME)}
