@@ -157,7 +157,7 @@ def _postgresql(url: str) -> dict[str, Any]:
         raise ImproperlyConfigured(advice)
     given: Any = config.get("OPTIONS", {})
     try:
-        make_conninfo(**{name: given[name] for name in given if name != "prepare_threshold"})
+        make_conninfo(**given)
     except ProgrammingError as error:
         raise ImproperlyConfigured(f"DATABASE_URL has an {str(error).strip()}.") from None
     defaults = {
@@ -167,7 +167,6 @@ def _postgresql(url: str) -> dict[str, Any]:
         "keepalives_interval": 1,
         "keepalives_count": 5,
         "tcp_user_timeout": 10_000,
-        "prepare_threshold": 0,  # It affects only apps.core.sql: the ORM's cursors never prepare.
     }
     return config | {"ENGINE": "apps.core.postgresql", "OPTIONS": defaults | given}
 

@@ -1,8 +1,9 @@
 """Celery's configuration. Tasks take ids and do whatever is due, so they may run twice or late."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from celery import Celery, Task
+from celery import Celery, Task, shared_task
 from django.apps import apps
 from django.conf import settings
 from django.db import close_old_connections
@@ -10,6 +11,8 @@ from django.db import close_old_connections
 from apps.core.connections import drop_if_closed
 
 REDIS_TIMEOUT_SECONDS = 0.5
+
+_queues: dict[str, str] = {}
 
 if TYPE_CHECKING:
     AnyTask = Task[Any, Any]
@@ -32,6 +35,25 @@ def build_app() -> "Celery[Any]":
     app.add_defaults(_configuration)
     app.autodiscover_tasks(lambda: [config.name for config in apps.get_app_configs()])
     return app
+
+
+def task_on(queue: str) -> Callable[[Callable[..., None]], AnyTask]:
+    """Declare a task, and the queue that it is sent to."""
+
+    def declare(function: Callable[..., None]) -> AnyTask:
+        name = f"{function.__module__}.{function.__name__}"
+        _queues[name] = queue
+        return shared_task(name=name)(function)
+
+    return declare
+
+
+def queue_of(task: AnyTask) -> str:
+    return _queues[task.name]
+
+
+def _route(name: str, *_: Any, **__: Any) -> dict[str, str]:
+    return {"queue": _queues[name]}
 
 
 def _configuration() -> dict[str, Any]:
@@ -58,7 +80,7 @@ def _configuration() -> dict[str, Any]:
         + 1,
         "worker_consumer": "apps.core.consumer:Consumer",
         "task_publish_retry": False,
-        "task_default_queue": "matches",
+        "task_routes": [_route],
         "task_acks_late": True,
         "task_reject_on_worker_lost": True,
         "task_ignore_result": True,

@@ -30,7 +30,7 @@ class _Session:
         if in_transaction and self._wire.transaction_status == pq.TransactionStatus.IDLE:
             self._checked(self._wire.exec_(b"BEGIN"))
         name = self._names[sql] if sql in self._names else self._prepare(sql, len(values))
-        parameters = self._adapters.dump_sequence(values, [PyFormat.TEXT] * len(values))
+        parameters: Any = self._adapters.dump_sequence(values, [PyFormat.TEXT] * len(values))
         result = self._checked(self._wire.exec_prepared(name, parameters))
         self._adapters.set_pgresult(result)
         return self._adapters.load_rows(0, result.ntuples, tuple)

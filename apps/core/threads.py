@@ -5,6 +5,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -44,10 +45,14 @@ class RequestThreads:
 
     def _do(self, work: Callable[[], T], outcome: asyncio.Future[T]) -> None:
         self._waiting_since.popleft()
-        settle: Callable[[Any], None]
         try:
-            settle, value = outcome.set_result, work()
+            settle = partial(outcome.set_result, work())
         except Exception as error:
-            settle, value = outcome.set_exception, error  # type: ignore[assignment]
+            settle = partial(outcome.set_exception, error)
         if not outcome.get_loop().is_closed():
-            outcome.get_loop().call_soon_threadsafe(lambda: outcome.cancelled() or settle(value))
+            outcome.get_loop().call_soon_threadsafe(_unless_cancelled, outcome, settle)
+
+
+def _unless_cancelled(outcome: asyncio.Future[Any], settle: Callable[[], None]) -> None:
+    if not outcome.cancelled():
+        settle()

@@ -4,10 +4,11 @@ import logging
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from django.db import transaction
 
-from apps.core.celery import AnyTask
+from apps.core.celery import AnyTask, queue_of
 
 logger = logging.getLogger(__name__)
 
@@ -50,8 +51,9 @@ def queue_length(task: AnyTask) -> int | None:
     lengths = []
 
     def ask() -> None:
+        connection: Any
         with task.app.pool.acquire(block=True) as connection:
-            lengths.append(connection.default_channel.queue_declare(task.queue).message_count)
+            lengths.append(connection.default_channel.queue_declare(queue_of(task)).message_count)
 
     return lengths[0] if breaker.attempt(ask) else None
 

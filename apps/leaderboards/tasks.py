@@ -1,8 +1,8 @@
 from datetime import timedelta
 
-from celery import shared_task
 from django.utils import timezone
 
+from apps.core.celery import task_on
 from apps.core.sweeper import Backlog
 from apps.leaderboards.models import DueTally
 from apps.leaderboards.tally import tally
@@ -12,7 +12,7 @@ GATHERING = timedelta(seconds=0.5)
 """A tally waits this long for others, since rating twenty matches costs little more than one."""
 
 
-@shared_task(queue="ratings")
+@task_on("ratings")
 def rate(due_id: str) -> None:
     tally(due_id)
 

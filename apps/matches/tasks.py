@@ -1,5 +1,4 @@
-from celery import shared_task
-
+from apps.core.celery import task_on
 from apps.core.sweeper import Backlog
 from apps.core.wakeups import enqueue
 from apps.engine import turns
@@ -8,13 +7,13 @@ from apps.matches.models import Match
 from apps.matches.stored import Change
 
 
-@shared_task(queue="matches")
+@task_on("matches")
 def attend(match_id: str) -> None:
     with faults.counting_failures(match_id, "due_at"):
         duties.attend(match_id)
 
 
-@shared_task(queue="bots")
+@task_on("bots")
 def play_bot(match_id: str) -> None:
     with faults.counting_failures(match_id, "bot_due_at"):
         duties.play_bot(match_id)

@@ -11,7 +11,8 @@ from apps.webhooks.models import Delivery, Endpoint
 from apps.webhooks.shapes import EVENT_TYPES
 
 if TYPE_CHECKING:
-    _Admin, _Form = admin.ModelAdmin[Any], forms.ModelForm[Endpoint]
+    _Admin = admin.ModelAdmin[Any]
+    _Form = forms.ModelForm[Endpoint]
 else:
     _Admin, _Form = admin.ModelAdmin, forms.ModelForm
 

@@ -1,12 +1,11 @@
 """No move wakes these workers. The sweeper is soon enough, and gathers events into rounds."""
 
-from celery import shared_task
-
+from apps.core.celery import task_on
 from apps.core.sweeper import Backlog, Chore
 from apps.webhooks import courier, log
 
 
-@shared_task(queue="webhooks")
+@task_on("webhooks")
 def deliver(endpoint_id: str) -> None:
     courier.deliver(endpoint_id)
 
