@@ -7,13 +7,15 @@ from apps.core.server import open_file_limit
 
 MOST_PER_PLAYER = 200
 SHARE_OF_OPEN_FILES = 0.9
+FEWEST_SPARE_FILES = 128
 """Followers leave some sockets free, so that moves can still be made."""
 SHARE_PER_ADDRESS = 0.5
 """Of that room, for spectators with no token. Many may share an address, but none takes it all."""
 
 
 def refusal(player_id: str | None, own_count: int, total_count: int) -> Problem | None:
-    room = int(open_file_limit() * SHARE_OF_OPEN_FILES)
+    files = open_file_limit()
+    room = min(int(files * SHARE_OF_OPEN_FILES), files - FEWEST_SPARE_FILES)
     if total_count >= room:
         return unavailable("The server holds as many streams as it can.")
     most = MOST_PER_PLAYER if player_id else int(room * SHARE_PER_ADDRESS)

@@ -12,9 +12,7 @@ SHORT_BOARD = [{"length": 5, "spaces": []}] * 3
 NEAR_THE_END = {
     "caravan": lambda view: view["state"]["stage"] == 2,
     "caprice": lambda view: (
-        view["state"]["phase"] == "arranging"
-        and view["you"]["seat"] == 2
-        and not view["seats"][0]["awaited"]
+        view["state"]["phase"] == "arranging" and not all(one["awaited"] for one in view["seats"])
     ),
 }
 

@@ -130,7 +130,7 @@ def test_an_event_is_stored_with_its_move_or_not_at_all(api, endpoint):
     Delivery.objects.all().delete()
 
     def full_disk(execute, sql, *arguments):
-        if sql.startswith(f'INSERT INTO "{Delivery._meta.db_table}"'):
+        if f"INSERT INTO {Delivery._meta.db_table}" in sql:
             raise OSError("The disk is full")
         return execute(sql, *arguments)
 
