@@ -1,11 +1,11 @@
 """Each thread keeps its database connection, and must notice when the server has closed it."""
 
-import select
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
+from psycopg import OperationalError
 
 LONGEST_IDLE_TRANSACTION = "10s"
 
@@ -27,20 +27,13 @@ def _set_idle_limit(connection: BaseDatabaseWrapper, **_: Any) -> None:
 
 
 def drop_if_closed(**_: Any) -> None:
-    """An idle connection has nothing to read, unless PostgreSQL has said goodbye.
-
-    Django's own health check would cost every request a round trip.
-    """
+    """Django's own health check would cost every request a round trip."""
     database = connections[DEFAULT_DB_ALIAS]
     if database.vendor != "postgresql" or database.connection is None or database.in_atomic_block:
         return
-    if database.connection.closed or _is_readable(database.connection.fileno()):
+    try:
+        # Neither read waits. The first would get PostgreSQL's goodbye, and the second its hang-up.
+        database.connection.pgconn.consume_input()
+        database.connection.pgconn.consume_input()
+    except OperationalError:
         database.close()
-
-
-def _is_readable(descriptor: int) -> bool:
-    if not hasattr(select, "poll"):  # Windows.
-        return bool(select.select([descriptor], [], [], 0)[0])
-    poller = select.poll()  # Unlike select(), it takes the high numbers of a busy process.
-    poller.register(descriptor, select.POLLIN)
-    return bool(poller.poll(0))

@@ -12,8 +12,10 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core import signals
+from django.core.cache import close_caches
 from django.core.handlers.base import BaseHandler
 from django.core.handlers.wsgi import WSGIRequest
+from django.db import close_old_connections, reset_queries
 from django.http.response import HttpResponseBase
 
 from apps.core import metrics, probes
@@ -41,6 +43,11 @@ class Gateway:
         self._django = BaseHandler()
         self._django.load_middleware()
         self._threads = RequestThreads(settings.SERAI_THREADS)
+        # These cost each request time, and have nothing to do: there is no cache and no query log,
+        # and a broken connection is closed when its request finishes.
+        signals.request_started.disconnect(reset_queries)
+        signals.request_started.disconnect(close_old_connections)
+        signals.request_finished.disconnect(close_caches)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from functools import lru_cache
 
 from django.core.exceptions import DisallowedHost
 from django.db import InterfaceError, OperationalError
@@ -11,6 +12,9 @@ from apps.core import probes
 from apps.core.problems import Problem, as_problem
 
 Responder = Callable[[HttpRequest], HttpResponseBase]
+
+_LONGEST_REMEMBERED_PATH = 100
+_resolve_again = lru_cache(2048)(resolve)  # A player asks for the same path all through a match.
 
 
 def is_api(path: str) -> bool:
@@ -48,8 +52,10 @@ def serve_api(serve_page: Responder) -> Responder:
 
 def _call_view(request: HttpRequest) -> HttpResponseBase:
     request.get_host()
+    path = request.path_info.removesuffix("/")
+    find = _resolve_again if len(path) <= _LONGEST_REMEMBERED_PATH else resolve
     try:
-        request.resolver_match = route = resolve(request.path_info.removesuffix("/"))
+        request.resolver_match = route = find(path)
     except Resolver404:
         raise Problem("not_found", "Nothing is here. The routes are listed at /docs.") from None
     response: HttpResponseBase = route.func(request, **route.kwargs)

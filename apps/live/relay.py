@@ -1,15 +1,18 @@
 """Carries wake-ups between processes, on one Redis channel.
 
-A message is `<sender> <subject> <seq> <body>`. The head is enough to skip it, so a process decodes
-only others' commits to matches that it follows. With no body, the subject is a player whose tokens
-are in doubt.
+A message is its sender's id, then one line for each wake-up: `<subject> <seq> <body>`. The head is
+enough to skip a line, so a process decodes only others' commits to matches that it follows. With no
+body, the subject is a player whose tokens are in doubt.
 """
 
 import asyncio
 import logging
 import secrets
+import threading
+import time
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
+from queue import SimpleQueue
 from typing import Any, NamedTuple, Protocol
 
 import redis
@@ -28,6 +31,7 @@ from apps.matches.stored import StoredMatch
 
 logger = logging.getLogger(__name__)
 
+GATHERING_SECONDS = 0.004
 PING_SECONDS = 3
 RECONNECT_SECONDS = 1
 
@@ -70,8 +74,23 @@ def publish_lost_access(player_id: str) -> None:
 
 
 def _publish(subject: str, seq: int, body: bytes) -> None:
-    message = b"%b %b %d %b" % (_SENDER, subject.encode(), seq, body)
-    breaker.attempt(partial(shared.client().publish, _channel(), message))
+    _outgoing().put(b"%b %d %b" % (subject.encode(), seq, body))
+
+
+@cache
+def _outgoing() -> SimpleQueue[bytes]:
+    lines: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_keep_publishing, args=[lines], name="relay", daemon=True).start()
+    return lines
+
+
+def _keep_publishing(lines: SimpleQueue[bytes]) -> None:
+    """No move waits for Redis, and a busy process sends many wake-ups for the price of one."""
+    while True:
+        message = [_SENDER, lines.get()]
+        message += [lines.get() for _ in range(lines.qsize())]
+        breaker.attempt(partial(shared.client().publish, _channel(), b"\n".join(message)))
+        time.sleep(GATHERING_SECONDS)
 
 
 def _channel() -> str:
@@ -117,11 +136,14 @@ class _Subscription:
             kind, *_, message = await self._connection.read_response()
             self._has_heard = True
             if kind == b"message" and not message.startswith(_SENDER):
-                _, subject, seq, body = message.split(b" ", 3)
-                if body:
-                    self._listener.committed_elsewhere(Wakeup(subject.decode(), int(seq), body))
-                else:
-                    self._listener.doubt_access(subject.decode())
+                for line in message.split(b"\n")[1:]:
+                    self._pass_on(*line.split(b" ", 2))
+
+    def _pass_on(self, subject: bytes, seq: bytes, body: bytes) -> None:
+        if body:
+            self._listener.committed_elsewhere(Wakeup(subject.decode(), int(seq), body))
+        else:
+            self._listener.doubt_access(subject.decode())
 
     async def _watch_for_silence(self) -> None:
         while True:

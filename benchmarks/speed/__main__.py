@@ -1,6 +1,7 @@
 """Usage: python3 run.py benchmark [PART ...] [--runs N] [--seconds N] [--plot FILE]"""
 
 import argparse
+import resource
 import shutil
 import signal
 import subprocess
@@ -8,11 +9,11 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from benchmarks.speed import servers, targets, versus
+from benchmarks.speed import idle_streams, servers, targets, versus
 from benchmarks.speed.report import progress
 from tests.support import services
 
-PARTS = ("versus", "latency", "overload", "growth")
+PARTS = ("versus", "latency", "overload", "growth", "streams")
 
 
 def main() -> None:
@@ -32,6 +33,8 @@ def main() -> None:
         parser.error("it needs PostgreSQL, Redis and npm: apt install postgresql redis-server npm")
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     if not (servers.HERE / "node_modules").exists():
         progress("Installing boardgame.io")
         subprocess.run(["npm", "ci", "--silent"], cwd=servers.HERE, check=True)
@@ -40,6 +43,7 @@ def main() -> None:
         "latency": targets.latency,
         "overload": targets.overload,
         "growth": targets.growth,
+        "streams": idle_streams.measure,
     }
     with services.PostgreSQL() as postgresql, servers.new_database(postgresql) as empty:
         servers.migrate(empty)

@@ -1,7 +1,6 @@
 """Runs the load generator, and reads its figures together with the server's CPU time."""
 
 import json
-import resource
 import subprocess
 import time
 from collections.abc import Iterator
@@ -73,8 +72,6 @@ def playing(
     server: Server, game: str = "caprice", matches: int = USUAL_MATCHES, pace: float = 0
 ) -> Iterator[Players]:
     """`pace` is in moves a second. With none, each player moves as soon as they may."""
-    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     arguments = (HERE / "load/main.js", server.protocol, server.port, game, matches, pace)
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
     with psutil.Popen(["node", *map(str, arguments)], **pipes) as generator:

@@ -69,17 +69,19 @@ def migrate(database: Database) -> None:
 
 
 @contextmanager
-def serai(database: Database) -> Iterator[Server]:
+def serai(
+    database: Database, web_processes: int = WEB_PROCESSES, **settings: str
+) -> Iterator[Server]:
     """The production parts with their default settings: rate limits, metrics and logs are on."""
     port = free_port()
     commands = {
-        "web": ("serve", "--port", str(port), "--workers", str(WEB_PROCESSES)),
+        "web": ("serve", "--port", str(port), "--workers", str(web_processes)),
         "worker": ("worker",),
         "beat": ("beat",),
     }
     with ExitStack() as stack:
         redis = stack.enter_context(Redis())
-        environment = _environment(database) | {"REDIS_URL": redis.url}
+        environment = _environment(database) | {"REDIS_URL": redis.url} | settings
         parts = {
             role: stack.enter_context(_running([*MANAGE, *arguments], environment))
             for role, arguments in commands.items()

@@ -80,10 +80,12 @@ def test_wakeups_carry_each_move_to_another_process_but_never_the_chance_secret(
             events = list(stream)
             assert [one.data for one in events if one.name == "move"] == host.log(match)[1:]
             # The check of the database would bring these moves in a few large batches.
-            assert sum(one.name == "match" for one in events) > 50
+            assert sum(one.name == "match" for one in events) > 30
         secret = events[-1].data["fairness"]["secret"].encode()
-        for _ in range(61):
-            assert secret not in eventually(listener.get_message)["data"]
+        relayed = b""
+        while relayed.count(match["id"].encode() + b" ") < 61:
+            relayed += eventually(listener.get_message)["data"]
+        assert secret not in relayed
 
 
 def test_a_lost_wakeup_only_delays_a_move_or_a_revocation(server, node):

@@ -1,15 +1,12 @@
-"""What idle streams cost one web process: `python -m benchmarks.idle_streams`.
+"""What idle streams cost one web process.
 
 Each stream has its own player and token, and each two share a running match. Other matches are
 played at a steady pace, before the streams open and while they are held.
 """
 
 import json
-import os
-import resource
 import socket
 import time
-from argparse import ArgumentParser
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
@@ -18,9 +15,10 @@ from typing import Any, NamedTuple
 import urllib3
 
 from benchmarks.speed import players, servers
+from benchmarks.speed.report import progress, table
 from benchmarks.speed.servers import Database, Server
-from tests.support.services import PostgreSQL
 
+STREAMS = 10_000
 CLIENT_THREADS = 8
 BUSY_MATCHES = 8
 MOVES_PER_SECOND = 50
@@ -29,16 +27,6 @@ MOVES_PER_SECOND = 50
 class Seat(NamedTuple):
     match_id: str
     token: str
-
-
-class Sample(NamedTuple):
-    resident_kb: float
-    threads: int
-    database_connections: int
-    idle_cpu_percent: float
-    move_p50_ms: float
-    move_p99_ms: float
-    moves_per_second: float
 
 
 def post(http: urllib3.HTTPConnectionPool, path: str, token: str = "") -> Any:
@@ -74,58 +62,48 @@ def read_until(stream: socket.socket, wanted: bytes) -> None:
         received += more
 
 
-def sample(server: Server, database: Database, seconds: float) -> Sample:
-    web, before = server.parts["web"], server.cpu_seconds()["web"]
+def sample(server: Server, database: Database, seconds: float) -> dict[str, float]:
+    before = server.cpu_seconds()["web"]
     time.sleep(seconds)
-    idle_cpu = 100 * (server.cpu_seconds()["web"] - before) / seconds
+    idle_seconds = server.cpu_seconds()["web"] - before
     window = players.play(server, seconds, matches=BUSY_MATCHES, pace=MOVES_PER_SECOND)
-    return Sample(
-        web.memory_info().rss / 1000,
-        web.num_threads(),
-        database.run("SELECT count(*) - 1 FROM pg_stat_activity WHERE datname = %s", database.name),
-        idle_cpu,
-        window.move.p50,
-        window.move.p99,
-        window.moves_per_second,
-    )
+    connections = "SELECT count(*) - 1 FROM pg_stat_activity WHERE datname = %s"
+    return {
+        "MB": server.largest_megabytes("web"),
+        "threads": server.parts["web"].num_threads(),
+        "database connections": database.run(connections, database.name),
+        "% of a core when idle": 100 * idle_seconds / seconds,
+        "p99 of a move, ms": window.move.p99,
+    }
 
 
-def measure(server: Server, database: Database, count: int, seconds: float) -> None:
-    http = urllib3.HTTPConnectionPool("127.0.0.1", server.port, maxsize=CLIENT_THREADS)
-    with ThreadPoolExecutor(CLIENT_THREADS) as threads, ExitStack() as opened:
-        seats = [one for two in threads.map(start_match, [http] * (count // 2)) for one in two]
+def measure(empty: Database, runs: int, seconds: int) -> None:
+    # All the players sign up from one address, which the rate limits would refuse.
+    with (
+        servers.new_database(empty.server, empty) as database,
+        servers.serai(database, web_processes=1, SERAI_RATE_LIMITS="off") as server,
+        ThreadPoolExecutor(CLIENT_THREADS) as threads,
+        ExitStack() as opened,
+    ):
+        http = urllib3.HTTPConnectionPool("127.0.0.1", server.port, maxsize=CLIENT_THREADS)
+        progress(f"Seating {STREAMS:,} players")
+        seats = [one for two in threads.map(start_match, [http] * (STREAMS // 2)) for one in two]
         before = sample(server, database, seconds)
+        progress("Opening their streams")
         opening = threads.map(partial(open_stream, server.port), seats)
         streams = [opened.enter_context(stream) for stream in opening]
         after = sample(server, database, seconds)
 
+        # A stream that had died would cost nothing, so each must still speak.
         for stream in streams:
             read_until(stream, b": keep-alive")
         for index in range(0, len(seats), 100):
             post(http, f"/matches/{seats[index].match_id}/resign", seats[index].token)
             read_until(streams[index + 1], b"id: end")
 
-    print(f"{'idle streams':<22}{0:>10}{len(streams):>10}")
-    for name, without, held in zip(Sample._fields, before, after, strict=True):
-        print(f"{name.replace('_', ' '):<22}{without:>10.1f}{held:>10.1f}")
-    print(f"KB a stream: {(after.resident_kb - before.resident_kb) / len(streams):.1f}")
-
-
-def main() -> None:
-    parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--streams", type=int, default=10_000, help="default: %(default)s")
-    parser.add_argument("--seconds", type=float, default=15, help="of each reading; default: 15")
-    arguments = parser.parse_args()
-    if arguments.streams < 2 or arguments.seconds <= 0:
-        parser.error("--streams must be at least 2, and --seconds above 0")
-    os.environ["SERAI_RATE_LIMITS"] = "off"  # All the players sign up from one address.
-    servers.WEB_PROCESSES = 1
-    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-    with PostgreSQL() as postgresql, servers.new_database(postgresql) as database:
-        servers.migrate(database)
-        with servers.serai(database) as server:
-            measure(server, database, arguments.streams, arguments.seconds)
-
-
-if __name__ == "__main__":
-    main()
+    each = 1000 * (after["MB"] - before["MB"]) / STREAMS
+    rows = [
+        ["0", *(f"{one:,.0f}" for one in before.values()), ""],
+        [f"{STREAMS:,}", *(f"{one:,.0f}" for one in after.values()), f"{each:.1f}"],
+    ]
+    table(["idle streams", *before, "KB a stream"], rows)
