@@ -28,8 +28,10 @@ WRONG_UNDER_ATTACK = Rate(2, per_minute=1)
 
 
 @contextmanager
-def password_guess(request: HttpRequest, realm: str, username: str) -> Iterator[None]:
-    """Limits the sign-in that runs inside. It is a wrong guess if it raises `invalid_credentials`.
+def password_guess(
+    request: HttpRequest, realm: str, username: str, wrong: str = "invalid_credentials"
+) -> Iterator[None]:
+    """Limits the sign-in that runs inside. It is a wrong guess if it raises the code `wrong`.
 
     Guesses from many addresses never close an account, which would lock its owner out. They only
     shrink what each address may get wrong, and the owner's address has got nothing wrong.
@@ -46,5 +48,5 @@ def password_guess(request: HttpRequest, realm: str, username: str) -> Iterator[
     except Problem:
         refund = take(what, [*own, WRONG_UNDER_ATTACK.bucket(what, account, address, "attack")])
     # The slowest limit is asked first, so that waiting out its Retry-After satisfies both.
-    with kept_only_for("invalid_credentials", refund), SIGN_INS.guard(request, None):
+    with kept_only_for(wrong, refund), SIGN_INS.guard(request, None):
         yield

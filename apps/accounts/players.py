@@ -14,6 +14,8 @@ from apps.accounts.shapes import Registration
 from apps.core import idempotency, sql
 from apps.core.problems import Problem, invalid
 
+_BATCH_SIZE = 200
+
 # Without no_key, this would block every insert of a row that refers to the player.
 _LOCK = sql.PreparedQuery(
     lambda player_id: (
@@ -80,6 +82,17 @@ def take_secret(player_id: str) -> str:
     return secret
 
 
+def redraw_secrets() -> int:
+    """A database that went back in time holds secrets that matches since then have published."""
+    count, player_ids = 0, Player.objects.order_by("id").values_list("id", flat=True)
+    batch = list(player_ids[:_BATCH_SIZE])
+    while batch:
+        redrawn = [Player(id=one, next_secret=new_secret()) for one in batch]
+        count += Player.objects.bulk_update(redrawn, ["next_secret"])
+        batch = list(player_ids.filter(id__gt=batch[-1])[:_BATCH_SIZE])
+    return count
+
+
 def _locked_secret(player_id: str) -> str:
     ((deleted_at, secret),) = _LOCK.rows(player_id)
     if deleted_at:
@@ -89,14 +102,19 @@ def _locked_secret(player_id: str) -> str:
 
 def erase(player_id: str) -> None:
     """Remove all that identifies the player. The id stays, so that others' histories are whole."""
-    for step in hooks.erasure_steps:
-        step(player_id)
+    _take_erasure_steps(player_id)
     with transaction.atomic():
         idempotency.forget_owner(player_id)
         Player.objects.filter(id=player_id).update(
             name=None, username=None, username_key=None, password="", deleted_at=timezone.now()
         )
         tokens.revoke_all(player_id)
+    _take_erasure_steps(player_id)  # Until now, another of their devices could still sit down.
+
+
+def _take_erasure_steps(player_id: str) -> None:
+    for step in hooks.erasure_steps:
+        step(player_id)
 
 
 def _tidy(name: str) -> str:

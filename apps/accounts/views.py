@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 from django.db import transaction
 from msgspec import UNSET
 from rest_framework.request import Request
@@ -60,7 +62,12 @@ class Players(AccountView):
 
         Sent with a guest's token, it upgrades that guest, who keeps its id, history and token.
         """
-        player = players.register(body, viewer_id(request))
+        player_id = viewer_id(request)
+        # An upgrade that is sent again succeeds only with the same password, so it is a guess.
+        is_repeat = player_id and not get_player(player_id).is_guest
+        guess = limits.password_guess(request, "player", body.username, "already_registered")
+        with guess if is_repeat else nullcontext():
+            player = players.register(body, player_id)
         if request.auth:
             return SignedIn(presenters.account(player), str(request.auth))
         return _sign_in(request, player)

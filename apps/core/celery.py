@@ -71,7 +71,7 @@ def _configuration() -> dict[str, Any]:
     }
     memory_options = {"polling_interval": 0.01}
     return {
-        "broker_url": settings.SERAI_REDIS_URL or "memory://",
+        "broker_url": settings.SERAI_REDIS_URL or "memory://localhost",
         "broker_transport_options": redis_options if settings.SERAI_REDIS_URL else memory_options,
         "broker_connection_retry_on_startup": True,
         # No thread waits for a connection that a frozen Redis is holding.

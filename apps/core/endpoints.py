@@ -24,6 +24,10 @@ JSON = "application/json"
 Handler = Callable[..., Any]
 
 
+class _NoFields(Input, frozen=True):
+    pass
+
+
 def reply(body: object, status: int = 200) -> HttpResponse:
     if body is None:
         response = HttpResponse(status=status)
@@ -67,6 +71,8 @@ class Endpoint:
                     arguments["query"] = parse_query(plain, self.query)
                 if self.body:
                     arguments["body"] = parse_body(plain, self.body)
+                elif request.method == "POST":
+                    parse_body(plain, _NoFields)
                 respond: Callable[[], HttpResponse] = partial(
                     self._respond, handler, view, request, arguments
                 )

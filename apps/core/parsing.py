@@ -17,7 +17,10 @@ from apps.engine.shapes import Input
 MAX_BODY_BYTES = 64 * 1024
 MAX_NESTING = 16
 
-_CHARSETS = {"utf-8", "utf8", "us-ascii", "iso-8859-1", "utf-16", "utf-16le", "utf-16be"}
+_CHARSETS = {
+    *("utf-8", "utf8", "utf-16", "utf-16le", "utf-16be"),
+    *("us-ascii", "ascii", "iso-8859-1", "latin1", "windows-1252"),
+}
 _STRINGS_AND_BRACKETS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]', re.DOTALL)
 _INTEGER = re.compile(r"-?[0-9]{1,18}")
 
@@ -29,7 +32,7 @@ def too_large() -> Problem:
 
 
 def parse_body(request: HttpRequest, shape: type[InputT]) -> InputT:
-    body = _as_utf8(request) if request.body.strip() else b"{}"
+    body = _as_utf8(request) if request.body.removeprefix(codecs.BOM_UTF8).strip() else b"{}"
     _check_nesting(body)
     try:
         try:

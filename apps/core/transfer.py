@@ -1,5 +1,6 @@
 """Copies the tables of every installed app from an SQLite file to PostgreSQL."""
 
+from collections.abc import Callable
 from contextlib import closing
 
 import psycopg
@@ -9,6 +10,11 @@ from django.db import connection, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import Model
 from django.db.utils import ConnectionHandler
+
+from apps.core.registry import Registry
+
+after_restore: Registry[Callable[[], object]] = Registry()
+"""What an app must do when its tables have gone back in time."""
 
 # `migrate` and an idle server fill these, so their rows are no sign of anyone's data.
 _FILLED_UNASKED = {

@@ -8,7 +8,7 @@ from msgspec import Raw, ValidationError, json
 from apps.engine.game import AnyGame
 from apps.engine.log import Actor, MatchEnded, Move, data_types
 from apps.engine.shapes import Shape
-from apps.engine.table import AnyTable, Settings, Table
+from apps.engine.table import AnyTable, Table
 
 Json = str | bytes | Raw
 
@@ -30,13 +30,9 @@ class Codec:
         options: Any = game.options_type
         state: Any = game.state_type
         event: Any = Union[(*game.event_types, MatchEnded)]
-        self._settings = json.Decoder(Settings[options])
         self._table = json.Decoder(Table[options, state])
         self._events = json.Decoder(tuple[event, ...])
         self._data = {name: json.Decoder(shape) for name, shape in data_types(game).items()}
-
-    def settings(self, text: Json) -> Settings[Any]:
-        return self._settings.decode(text)
 
     def table(self, text: Json) -> AnyTable:
         return self._table.decode(text)

@@ -72,8 +72,8 @@ def _repeat(referee: Referee, move: Move) -> None:
         turn = table.seats[move.seat].turns_given
         referee.play(move.seat, turn, move.data, move.by)
     elif move.type == "start":
-        if move.seat != 0 or table.settings.quick:
-            raise ValueError("only the host, in seat 0, starts a match early, and no quick match")
+        if move.seat != table.host or table.settings.quick:
+            raise ValueError("only the host starts a match early, and no quick match")
         referee.start(move.seat)
     elif table.seats[move.seat].bot:
         raise ValueError(f"seat {move.seat} is a bot's, which makes no `{move.type}`")

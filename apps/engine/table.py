@@ -108,6 +108,11 @@ class Table(Shape, Generic[OptionsT, StateT], frozen=True):
     def player_ids(self) -> list[str]:
         return [seat.player_id for seat in self.seats if seat.player_id is not None]
 
+    @property
+    def host(self) -> int | None:
+        """Seat 0, unless a bot has moved up to it."""
+        return next((number for number, seat in enumerate(self.seats) if seat.player_id), None)
+
     def seat_of(self, player_id: str | None) -> int | None:
         if player_id is not None:
             for number, seat in enumerate(self.seats):

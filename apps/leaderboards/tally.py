@@ -1,11 +1,19 @@
 """Brings the ratings up to date with a match that finished, or was voided or restored."""
 
-from django.db import transaction
+import logging
+from datetime import timedelta
+
+from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Exists, OuterRef
+from django.utils import timezone
 
 from apps.leaderboards import ledger
 from apps.leaderboards.models import DueTally, Entry, RatingChange
 from apps.leaderboards.reckoning import Reckoning
+
+logger = logging.getLogger(__name__)
+
+PAUSE_AFTER_FAILURE = timedelta(minutes=1)
 
 
 def tally(due_id: str) -> None:
@@ -15,7 +23,11 @@ def tally(due_id: str) -> None:
         return
     try:
         _tally(due_id, *found, company=ledger.BATCH_SIZE)
+    except (OperationalError, InterfaceError):
+        raise  # The database is away, and the sweeper sends this again.
     except Exception:  # Another match may be at fault, and must not hold this one up.
+        logger.exception("Matches could not be rated together")
+        DueTally.objects.filter(id=due_id).update(due_at=timezone.now() + PAUSE_AFTER_FAILURE)
         _tally(due_id, *found, company=0)
 
 

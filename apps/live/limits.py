@@ -3,7 +3,14 @@
 from django.conf import settings
 
 from apps.core.problems import Problem, unavailable
+from apps.core.rate_limits import Rate, RateLimit
 from apps.core.server import open_file_limit
+
+TICKETS = RateLimit(
+    "stream tickets",
+    per_address=Rate(5000, per_minute=3000),
+    per_player=Rate(500, per_minute=300),
+)
 
 MOST_PER_PLAYER = 200
 SHARE_OF_OPEN_FILES = 0.9

@@ -14,7 +14,7 @@ from apps.core.handoff import Handoff
 from apps.core.paging import link
 from apps.core.problems import invalid
 from apps.engine.table import AnyTable
-from apps.live import tickets
+from apps.live import limits, tickets
 from apps.live.batches import END_ID, Batch
 from apps.live.followers import Poll, Stream
 from apps.live.hub import hub
@@ -83,7 +83,7 @@ class MatchStream(MatchRoute):
 
 
 class StreamTickets(MatchRoute):
-    @Endpoint("create_stream_ticket", {201: StreamTicket})
+    @Endpoint("create_stream_ticket", {201: StreamTicket}, limit=limits.TICKETS)
     def post(self, request: Request, match_id: str) -> StreamTicket:
         """Get a URL for `EventSource`, which cannot send a token."""
         caller = caller_of(request)

@@ -25,8 +25,8 @@ def require_seat(match: StoredMatch, player_id: str) -> int:
 
 
 def require_host(match: StoredMatch, player_id: str) -> None:
-    if require_seat(match, player_id) != 0:
-        raise Problem("not_host", "Ask the player in seat 0.")
+    if require_seat(match, player_id) != match.table.host:
+        raise Problem("not_host", f"Ask the player in seat {match.table.host}.")
 
 
 def require_over(match: StoredMatch) -> None:

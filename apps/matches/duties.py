@@ -47,7 +47,8 @@ def play_bot(match_id: str, now: int | None = None) -> None:
             try:
                 return referee.play(number, turn.number, choice, by="bot")
             except Refusal as refusal:
-                logger.error("The %s bot of match %s was refused: %s", level, match_id, refusal)
+                # The detail may quote the seat's secrets.
+                logger.error("The %s bot of match %s got %s", level, match_id, refusal.code)
         if current.table.seats[number].turn:
             fallback = current.rules.fallback(current.table.state, number, referee.chance)
             referee.play(number, turn.number, fallback, by="bot")

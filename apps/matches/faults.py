@@ -46,4 +46,4 @@ def _count_failure(match_id: str, due_column: str, error: Exception) -> None:
         retry_at = timezone.now() + timedelta(seconds=2**failures)
         # Only the error's type is kept, since its message may quote a secret of the match.
         row.update(failures=failures + 1, fault=type(error).__name__, **{due_column: retry_at})
-    set_aside().filter(id=match_id).update(due_at=None, bot_due_at=None)
+    set_aside().filter(id=match_id).update(due_at=None, bot_due_at=None, quick_key=None)

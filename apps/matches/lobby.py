@@ -106,7 +106,7 @@ def start(match_id: str, player_id: str) -> StoredMatch:
         access.require_host(match, player_id)
         if match.table.started_at is None:
             _refuse_quick(match)
-            referee.start(0)
+            referee.start(access.require_seat(match, player_id))
 
     return commit(match_id, decide).match
 

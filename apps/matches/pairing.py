@@ -37,11 +37,20 @@ def quick_match(
             players.lock(player_id)  # The player's other devices wait here, and then find the seat.
             if seated := _unplayed_seat(key, player_id):
                 return seated
-            if waiting := Match.objects.filter(quick_key=key, status="open").only("id").first():
+            if waiting := _waiting_table(key):
                 limits.require_room(player_id)
                 return commit(waiting.id, sit).match
             return lobby.open_match(rules, settings, player_id, entropy, quick_key=key)
     raise unavailable("Too many players asked at once.")
+
+
+def _waiting_table(key: str) -> StoredMatch | None:
+    rows = Match.objects.filter(quick_key=key, status="open")
+    match_ids = list(rows.values_list("id", flat=True))
+    readable = store.load_many(match_ids)
+    if match_ids and not readable:  # It would turn away everyone who asks for these settings.
+        rows.filter(id__in=match_ids).update(quick_key=None)
+    return next(iter(readable), None)
 
 
 def _unplayed_seat(key: str, player_id: str) -> StoredMatch | None:
@@ -62,7 +71,7 @@ def rematch(match_id: str, player_id: str, entropy: str) -> StoredMatch:
     played = store.load(match_id)
     access.require_seat(played, player_id)
     access.require_over(played)
-    if played.rematch_id:
+    if played.rematch_id and store.load(played.rematch_id).table.status != "cancelled":
         return lobby.join(played.rematch_id, player_id, entropy)
     table = played.table
     follow_up = lobby.open_match(
@@ -72,7 +81,7 @@ def rematch(match_id: str, player_id: str, entropy: str) -> StoredMatch:
         entropy,
         visibility=played.visibility,
         bots=[seat.bot for seat in table.seats if seat.bot],
-        invited=table.player_ids,
+        invited=[one for one in table.player_ids if played.names[one]],  # The deleted have none.
     )
     Match.objects.filter(id=match_id).update(rematch_id=follow_up.id)
     return follow_up

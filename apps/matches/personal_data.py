@@ -11,6 +11,8 @@ from apps.matches.models import Match
 from apps.matches.schema import AnyMatch, AnyMove
 from apps.matches.stored import StoredMatch
 
+_BATCH_SIZE = 200
+
 
 class ExportedMatch(Shape, frozen=True):
     match: AnyMatch
@@ -23,7 +25,7 @@ def _export(player_id: str) -> tuple[ExportedMatch, ...]:
             presenters.view(match, player_id),
             presenters.log(match, store.load_moves(match), player_id),
         )
-        for match in map(store.load, _match_ids(player_id))
+        for match in _readable_matches(player_id)
     )
 
 
@@ -40,10 +42,12 @@ def withdraw(player_id: str) -> None:
         elif seat is not None and match.table.status == "active":
             referee.resign(seat)
 
-    for match_id in _match_ids(player_id, finished_at=None):
-        commit(match_id, decide)
+    for match in _readable_matches(player_id, finished_at=None):
+        commit(match.id, decide)
 
 
-def _match_ids(player_id: str, **conditions: object) -> Iterator[str]:
+def _readable_matches(player_id: str, **conditions: object) -> Iterator[StoredMatch]:
     matches = Match.objects.filter(seats__player_id=player_id, **conditions)
-    return iter(matches.order_by("created_at").values_list("id", flat=True))
+    match_ids = list(matches.order_by("created_at").values_list("id", flat=True))
+    for start in range(0, len(match_ids), _BATCH_SIZE):
+        yield from store.load_many(match_ids[start : start + _BATCH_SIZE])

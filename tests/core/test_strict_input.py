@@ -77,9 +77,11 @@ def test_no_body_fails_the_server(host, content):
         (codecs.BOM_UTF8 + '{"entropy": "é"}'.encode(), "application/json"),
         ('{"entropy": "é"}'.encode(), 'Application/JSON; charset="UTF-8"'),
         ('{"entropy": "é"}'.encode("latin-1"), "application/json; charset=ISO-8859-1"),
+        ('{"entropy": "é"}'.encode("cp1252"), "application/json; charset=windows-1252"),
+        (rb'{"entropy": "\u00e9"}', "application/json; charset=ascii"),
         (iter([b'{"entropy"', ': "é"}'.encode()]), "application/json"),
     ],
-    ids=["bom", "charset", "latin-1", "chunked"],
+    ids=["bom", "charset", "latin-1", "windows", "ascii", "chunked"],
 )
 def test_a_body_may_travel_in_any_usual_way(host, content, content_type):
     view = ok(post(host, content, {"Content-Type": content_type}), 201)
@@ -130,3 +132,12 @@ def test_the_frameworks_own_errors_are_problems_too(server, host):
 def test_a_trailing_slash_is_served_the_same(host):
     match = ok(host.post("/caprice/matches/"), 201)
     assert ok(host.get(f"/matches/{match['id']}/"), 200)["id"] == match["id"]
+
+
+@pytest.mark.parametrize("route", ["leave", "start", "resign", "stream-tickets"])
+def test_a_route_with_no_fields_takes_none(host, route):
+    match = host.create("caprice", seat_count=3, bots=["easy"])
+    path = f"/matches/{match['id']}/{route}"
+    assert "/seat" in mistakes(post(host, b'{"seat": 1}', path=path))
+    assert host.view(match)["seq"] == match["seq"]
+    assert post(host, codecs.BOM_UTF8, path=path).status_code != 400

@@ -3,13 +3,15 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.utils import timezone
 
 from apps.accounts.players import set_suspended
 from apps.engine.times import parse_timestamp
 from apps.leaderboards.models import DueTally
-from apps.leaderboards.tally import tally
+from apps.leaderboards.tally import PAUSE_AFTER_FAILURE, tally
 from apps.leaderboards.voiding import set_voided
 from apps.matches.commit import commit
+from apps.matches.models import Seat
 from tests.leaderboards.helpers import (
     GAME,
     board,
@@ -172,3 +174,15 @@ def test_the_export_holds_the_players_own_ratings(api):
         (change,) = one["changes"]
         assert (one["game"], one["rating"], one["played"]) == (GAME, 927, 1)
         assert (change["match_id"], change["before"], change["after"]) == (match["id"], 1000, 927)
+
+
+def test_a_match_that_cannot_be_rated_waits_its_turn_and_holds_up_no_other(api):
+    damaged, whole = (finish(api, api.guests(2)) for _ in range(2))
+    Seat.objects.filter(match_id=damaged["id"]).delete()
+    due = dict(DueTally.objects.values_list("match_id", "id"))
+    tally(due[whole["id"]])
+    with pytest.raises(TypeError):
+        tally(due[damaged["id"]])
+
+    assert ok(api.spectator.get(f"/matches/{whole['id']}/ratings"))["results"]
+    assert DueTally.objects.get().due_at > timezone.now() + PAUSE_AFTER_FAILURE / 2

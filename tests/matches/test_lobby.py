@@ -1,6 +1,7 @@
 import hashlib
 
 import pytest
+from django.core.management import call_command
 
 from tests.support.api import ok, refusal
 
@@ -164,3 +165,16 @@ def test_the_commitment_is_known_before_the_match_and_opened_after_it(api):
 
     secret = ok(guest.act(match, "resign"))["fairness"]["secret"]
     assert hashlib.sha256(bytes.fromhex(secret)).hexdigest() == promised
+
+
+def test_the_first_person_is_host_when_a_bot_has_moved_up_to_seat_0(api):
+    leaver, first, second = api.guests(3)
+    match = leaver.create("caravan", seat_count=5, bots=["easy"])
+    for player in (first, second):
+        ok(player.act(match, "join"))
+    ok(leaver.act(match, "leave"))
+    assert refusal(second.act(match, "start")) == (403, "not_host")
+    started = ok(first.act(match, "start"))
+    assert (started["status"], started["you"]["seat"]) == ("active", 1)
+    assert first.view(match, at=started["seq"])["status"] == "active"
+    call_command("audit")

@@ -2,6 +2,7 @@
 
 from apps.engine.times import parse_timestamp
 from apps.matches import duties
+from apps.matches.models import Match
 from tests.support.api import UNPACED, ok, refusal
 
 
@@ -86,3 +87,27 @@ def test_a_rematch_of_a_quick_match_is_rated_again_and_not_open_to_strangers(api
     stranger = api.guest()
     assert refusal(stranger.act(match, "rematch")) == (403, "not_seated")
     assert quick(stranger)["id"] != follow_up["id"]
+
+
+def test_a_waiting_table_that_cannot_be_read_turns_nobody_away(api):
+    damaged = quick(api.guest())
+    Match.objects.filter(id=damaged["id"]).update(snapshot="{}")
+    first, second = quick(api.guest()), quick(api.guest())
+    assert first["id"] == second["id"] != damaged["id"]
+
+
+def test_a_rematch_that_was_given_up_can_be_asked_for_again(api):
+    match, players = api.start("caprice")
+    ok(players[0].act(match, "resign"))
+    given_up = ok(players[0].act(match, "rematch"))
+    ok(players[0].act(given_up, "leave"))
+    opened, started = (ok(player.act(match, "rematch")) for player in players)
+    assert given_up["id"] != opened["id"] == started["id"] == players[0].view(match)["rematch_id"]
+    assert started["status"] == "active"
+
+
+def test_a_rematch_keeps_no_seat_for_a_deleted_player(api):
+    match, (stayer, leaver) = api.start("caprice")
+    ok(leaver.delete("/me"))
+    follow_up = ok(stayer.act(match, "rematch"))
+    assert ok(stayer.act(follow_up, "bots", {"level": "easy"}))["status"] == "active"

@@ -29,6 +29,7 @@ def describe():
     tables = {}
     for model in stored_models():
         columns = [field.attname for field in model._meta.concrete_fields]
+        columns = [one for one in columns if one != "next_secret"]  # A restore draws it again.
         rows = sorted(
             json.dumps(row, sort_keys=True, default=repr)
             for row in model._base_manager.values_list(*columns)

@@ -65,11 +65,18 @@ def original(tmp_path_factory):
         ok(players[0].move(running, flasks=7), 201)
         eventually(lambda: count_due_tallies(stack) == 0)
         stack.run("backup", file)
-        ratings = board(api)
+        ratings, next_commitment = board(api), ok(players[0].get("/me"))["next_commitment"]
     finally:
         stack.kill()
     tables = json.loads(stack.inside("describe"))
-    return SimpleNamespace(file=file, tables=tables, players=players, match=running, board=ratings)
+    return SimpleNamespace(
+        file=file,
+        tables=tables,
+        players=players,
+        match=running,
+        board=ratings,
+        commitment=next_commitment,
+    )
 
 
 def count_due_tallies(stack):
@@ -85,6 +92,7 @@ def assert_whole(stack, original):
     players = [Caller(api, one.token, one.id) for one in original.players]
     assert api.signed_in(api.spectator.post("/tokens", CREDENTIALS)).id == players[0].id
     assert board(api) == original.board
+    assert ok(players[0].get("/me"))["next_commitment"] != original.commitment
 
     assert players[1].view(original.match)["state"]["bids"] == [None, None, None]
     for player in players[1:]:
@@ -115,6 +123,7 @@ def test_the_move_to_postgresql_and_its_dump_and_restore_keep_everything(origina
             ["pg_restore", "--no-owner", "--single-transaction", f"--dbname={url}", dump],
         ):
             subprocess.run([postgresql_program(program), *arguments], check=True)
+        assert "Drew the next secret of" in stack.run("redraw").stdout
         assert_whole(stack, original)
 
 
@@ -175,3 +184,11 @@ def test_a_backup_overwrites_no_file(tmp_path, db):
 def test_a_backup_of_the_wrong_folder_fails_and_is_not_merely_empty(tmp_path):
     done = Idle(tmp_path, DATABASE_URL="").run("backup", tmp_path / "backup", check=False)
     assert (done.returncode, "holds no database" in done.stderr) == (1, True)
+
+
+def test_every_players_next_secret_is_drawn_again(db):
+    Player.objects.bulk_create(Player(name="Guest") for _ in range(450))
+    secrets = Player.objects.values_list("next_secret", flat=True)
+    before = set(secrets.all())
+    call_command("redraw")
+    assert len(set(secrets.all()) - before) == 450

@@ -60,7 +60,10 @@ def test_the_manual_gives_the_true_sizes():
         "turn_seconds": [turn_seconds.ge, turn_seconds.le],
         "Open and running matches per player": [match_limits.MOST_MATCHES_PER_PLAYER],
         "Streams and long polls per player, in each process": [stream_limits.MOST_PER_PLAYER],
-        "Streams and long polls per process": [round(stream_limits.SHARE_OF_OPEN_FILES * 100)],
+        "Streams and long polls per process": [
+            round(stream_limits.SHARE_OF_OPEN_FILES * 100),
+            live_limits.FEWEST_SPARE_FILES,
+        ],
         "Those with no token, per address": [round(stream_limits.SHARE_PER_ADDRESS * 100)],
         "Requests that wait for a thread, per process": [
             threads.MOST_WAITING,

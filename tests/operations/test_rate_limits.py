@@ -69,6 +69,15 @@ def test_wrong_passwords_are_limited_and_the_owner_still_signs_in(cluster):
     assert home.signed_in(sign_in(home, "Amina", PASSWORD)).id == owner.id
 
 
+def test_a_registration_sent_again_is_no_way_to_guess_its_password(cluster):
+    holder = register(cluster.from_new_address()[0], "Repeated")
+    assert_allowance(
+        account_limits.WRONG_FOR_ACCOUNT_FROM_ADDRESS,
+        lambda n: holder.post("/players", {"username": "Repeated", "password": f"guess no {n}"}),
+        409,
+    )
+
+
 def test_guesses_from_many_addresses_slow_each_one_and_never_lock_the_owner_out(cluster):
     home, other_node = cluster.from_new_address()
     register(home, "Bashir")

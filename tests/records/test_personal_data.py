@@ -3,6 +3,7 @@
 import json
 
 from django.core.management import call_command
+from django.db import connection
 
 from apps.accounts.models import Player
 from apps.core.transfer import stored_models
@@ -106,3 +107,25 @@ def test_deletion_takes_the_name_and_leaves_every_history_whole(api):
     assert record["seats"][1]["player"] == {"id": leaver.id, "name": None}
     assert [one["seat"] for one in record["result"]["standings"]] == [0, 2, 1]
     call_command("audit")
+
+
+def test_a_match_that_cannot_be_read_stops_no_export_and_no_deletion(api):
+    player = api.guest()
+    damaged, whole = (player.create("caprice") for _ in range(2))
+    Match.objects.filter(id=damaged["id"]).update(snapshot="{}")
+    assert [one["match"]["id"] for one in ok(player.get("/me/export"))["matches"]] == [whole["id"]]
+    ok(player.delete("/me"), 204)
+    assert api.spectator.view(whole)["status"] == "cancelled"
+
+
+def test_a_seat_taken_while_its_player_is_being_deleted_is_given_up(api):
+    player, taken = api.guest(), []
+
+    def sit_down_just_before(execute, sql, *arguments):
+        if sql.startswith('UPDATE "accounts_player" SET "name" = NULL') and not taken:
+            taken.append(player.create("caprice"))
+        return execute(sql, *arguments)
+
+    with connection.execute_wrapper(sit_down_just_before):
+        ok(player.delete("/me"), 204)
+    assert api.spectator.view(taken[0])["status"] == "cancelled"

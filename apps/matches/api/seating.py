@@ -54,7 +54,7 @@ class Leave(MatchRoute):
     def post(self, request: Request, match_id: str) -> None:
         """Give up your seat, before the start.
 
-        Later seats move up, and seat 0 is the host. A match with no person left is cancelled.
+        Later seats move up, and the first person is the host. With none, the match is cancelled.
         """
         lobby.leave(match_id, caller_of(request).id)
 
@@ -65,6 +65,7 @@ class Bots(MatchRoute):
         {200: AnyMatch},
         body=NewBot,
         errors=("not_seated", "not_host", "match_full", "match_not_open"),
+        limit=SEATING,
     )
     def post(self, request: Request, match_id: str, body: NewBot) -> MatchView:
         """Seat a bot, as the host. The match becomes unrated."""

@@ -15,5 +15,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         backups.restore(file)
+        for step in transfer.after_restore:
+            step()
         counts = [model._base_manager.count() for model in transfer.stored_models()]
         self.stdout.write(f"Restored {sum(counts):,} rows in {len(counts)} tables.")
