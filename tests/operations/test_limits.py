@@ -62,7 +62,7 @@ def test_the_manual_gives_the_true_sizes():
         "Streams and long polls per player, in each process": [stream_limits.MOST_PER_PLAYER],
         "Streams and long polls per process": [
             round(stream_limits.SHARE_OF_OPEN_FILES * 100),
-            live_limits.FEWEST_SPARE_FILES,
+            stream_limits.FEWEST_SPARE_FILES,
         ],
         "Those with no token, per address": [round(stream_limits.SHARE_PER_ADDRESS * 100)],
         "Requests that wait for a thread, per process": [
