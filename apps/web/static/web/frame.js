@@ -12,25 +12,24 @@ const MOST_COUNTED = 9;
 
 export function startFrame() {
   const nav = /** @type {HTMLElement} */ (document.querySelector("header nav"));
-  const fill = slot(nav);
+  const [play, own] = [html("a", { href: "#/" }), html("a")];
+  const ownName = own.appendChild(html("span", { class: "own-name" }));
+  const tables = html("a", { href: "#/tables" }, "Tables");
+  const leaders = html("a", { href: "#/leaderboards" }, "Leaders");
+  const links = [play, tables, leaders, own];
+  const fillPlay = slot(play);
   let awaited = 0;
+  nav.append(...links);
 
+  /** The links are changed in place, since one that is replaced under a finger loses the tap. */
   function draw() {
     const player = me();
-    const name = player?.name ?? "Sign in";
-    const address = `${location.hash.replace(/^#\/?|\?.*/g, "")}/`;
-    /**
-     * @param {string} to
-     * @param {(string | HTMLElement | false)[]} label
-     */
-    const link = (to, ...label) =>
-      html("a", { href: `#/${to}`, "aria-current": address.startsWith(`${to}/`) && "page" }, label);
-    fill([player, address, awaited], () => [
-      link("", "Play", awaited > 0 && badge(awaited)),
-      link("tables", "Tables"),
-      link("leaderboards", "Leaders"),
-      link(player ? `players/${player.id}` : "account", html("span", { class: "own-name" }, name)),
-    ]);
+    const address = `#/${location.hash.replace(/^#\/?|\?.*/g, "")}/`;
+    fillPlay(awaited, () => ["Play", awaited > 0 && badge(awaited)]);
+    own.href = player ? `#/players/${player.id}` : "#/account";
+    ownName.textContent = player?.name ?? "Sign in";
+    for (const link of links)
+      link.ariaCurrent = address.startsWith(`${link.hash}/`) ? "page" : null;
   }
 
   async function count() {

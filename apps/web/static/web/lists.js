@@ -29,7 +29,11 @@ export async function liveList({ title, empty, load }, games, signal) {
     const matches = await load();
     const rows = matchRows(matches, games);
     element.hidden = rows.length === 0 && !empty;
-    const facts = matches.map((match) => ({ ...match, now: null }));
+    // Only what the rows show: a move in one match must not replace a link under a finger.
+    const facts = matches.map((match) => {
+      const { id, status, result, you } = match;
+      return [id, status, result, you?.prompt?.deadline, seatNames(match)];
+    });
     fill(facts, () => [rows.length ? html("ul", { class: "matches" }, rows) : hint(empty)]);
   };
   await refresh();

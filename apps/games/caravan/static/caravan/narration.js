@@ -33,7 +33,7 @@ function tellMove(entry) {
 }
 
 /** @param {{water: number[], sacks: number[]}} split */
-export function tellSplit({ water, sacks }) {
+function tellSplit({ water, sacks }) {
   return `${listed(water.map(String))} flasks, with sacks of ${listed(sacks.map(String))}`;
 }
 

@@ -5,7 +5,6 @@
 
 import { html } from "/static/matches/dom.js";
 import { createBidForm } from "./bid-form.js";
-
 import { eventsOf, fortuneOf, lastResolve } from "./facts.js";
 import { tellStanding } from "./narration.js";
 import { createProjector } from "./projector.js";

@@ -53,6 +53,7 @@ export function drawRules() {
       "In each round, everyone secretly bids some water, or none. The bids turn over together and are all spent. You move 1 space, plus 1 for each racing rival whose bid you match or beat. With four camels:",
     ),
     html("ul", { class: "caravan-key caravan-example" }, example),
+    say("Dashed rings mark the spaces where your camel may stop in this round."),
     heading("Special spaces"),
     say("They act when you stop on them, and not when you pass."),
     drawLegend(),

@@ -26,11 +26,12 @@ export function createChronicle(game) {
     // Who came and went in the lobby is no part of the game.
     const start = log.findIndex(({ type }) => type === "start");
     for (const entry of log.slice(Math.max(told, start))) {
-      const text = tell(entry, names, game.board).join(" ");
-      if (text) list.prepend(html("li", { value: entry.seq, "data-by": entry.by }, text));
+      const lines = tell(entry, names, game.board).map((sentence) => html("p", {}, sentence));
+      if (lines.length) list.prepend(html("li", { value: entry.seq, "data-by": entry.by }, lines));
     }
     told = log.length;
-    const newest = list.firstChild?.textContent ?? "";
+    const sentences = [...(list.firstElementChild?.children ?? [])];
+    const newest = sentences.map((sentence) => sentence.textContent).join(" ");
     if (latest.textContent !== newest) latest.textContent = newest;
   }
 

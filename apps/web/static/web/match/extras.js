@@ -1,24 +1,13 @@
 // What a match offers beside play: resigning, reporting, and checking its chance.
 
-/** @import { Game, Match, Schemas } from "../contract.js" */
+/** @import { Game, Match } from "../contract.js" */
 /** @import { Feed } from "./feed.js" */
 
 import { html } from "/static/matches/dom.js";
-import { seatNames } from "/static/matches/story.js";
 import { get, write } from "../api.js";
-import { notify } from "../notices.js";
-import { action, ask, chooser, hint, labelled, openDialog, saveJson, slot } from "../widgets.js";
+import { action, ask, hint, openDialog, saveJson, slot } from "../widgets.js";
 import { settingsOf } from "../wording.js";
-
-/** @type {{value: Schemas["NewReport"]["reason"], label: string}[]} */
-const REASONS = [
-  { value: "cheating", label: "Cheating" },
-  { value: "collusion", label: "Teaming up with another player" },
-  { value: "stalling", label: "Stalling" },
-  { value: "abuse", label: "Abuse" },
-  { value: "offensive_name", label: "An offensive name" },
-  { value: "other", label: "Something else" },
-];
+import { askToReport, mayReport } from "./report.js";
 
 /**
  * @param {Game} game
@@ -32,14 +21,13 @@ export function createExtras(game, feed) {
   function update(match) {
     const { you, seats, status } = match;
     const mayResign = you && status === "active" && !seats[you.seat].forfeited;
-    const mayReport = you && rivals(match).length > 0;
     const settings = settingsOf(match, game);
-    fill([mayResign, mayReport, settings], () => [
+    fill([mayResign, mayReport(match), settings], () => [
       html(
         "div",
         { class: "row" },
         mayResign && action("Resign", () => askToResign(feed), { class: "danger" }),
-        mayReport && action("Report", () => askToReport(feed.match)),
+        mayReport(match) && action("Report", () => askToReport(feed.match, feed.match.seq)),
         action("Fair chance", () => showFairness(feed.match)),
       ),
       hint(settings),
@@ -49,33 +37,12 @@ export function createExtras(game, feed) {
   return { element, update };
 }
 
-/** @param {Match} match */
-function rivals({ seats, you }) {
-  return seats.filter(({ seat, player }) => player && seat !== you?.seat);
-}
-
 /** @param {Feed} feed */
 function askToResign(feed) {
   const onSubmit = async () =>
     feed.offer(await write("post", "/matches/{match_id}/resign", { match_id: feed.match.id }));
   const warning = "You will rank below everyone who stays. This cannot be undone.";
   ask("Resign?", { submit: "Resign the match", kind: "danger", onSubmit }, html("p", {}, warning));
-}
-
-/** @param {Match} match */
-function askToReport(match) {
-  const names = seatNames(match);
-  const people = rivals(match).map(({ seat }) => ({ value: seat, label: names[seat] }));
-  const [seat, reason] = [chooser("Player", people), chooser("Reason", REASONS)];
-  /** @param {Record<string, string>} values */
-  const onSubmit = async ({ comment }) => {
-    const report = { seat: seat.read(), reason: reason.read(), seq: match.seq, comment };
-    await write("post", "/matches/{match_id}/reports", { match_id: match.id }, report);
-    notify("Thank you. The staff have your report.");
-  };
-  const comment = html("textarea", { name: "comment", maxlength: 2000, rows: 3 });
-  const fields = [seat.element, reason.element, labelled("What happened? (optional)", comment)];
-  ask("Report a player", { submit: "Send the report", onSubmit }, ...fields);
 }
 
 /** @param {Match} match */

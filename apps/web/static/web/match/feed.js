@@ -13,7 +13,7 @@ const REMATCH_POLL_MS = 2000;
 const REMATCH_POLLS_BEFORE_SLOWING = 60;
 
 /** @param {{status: string}} match */
-export function isOver({ status }) {
+function isOver({ status }) {
   return status === "finished" || status === "cancelled";
 }
 

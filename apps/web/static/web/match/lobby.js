@@ -24,6 +24,27 @@ export function createLobby(game, feed, isRematch) {
   const headline = html("p", { class: "headline", role: "status" });
   const body = html("div", { class: "stack" });
   const fill = slot(body);
+  let isLeaving = false;
+
+  /**
+   * The last one out cancels the match, which is no news to them: the lobby stays as it was.
+   * @param {() => unknown} goOn
+   */
+  async function leave(goOn) {
+    isLeaving = true;
+    try {
+      await write("post", "/matches/{match_id}/leave", { match_id: feed.match.id });
+      await goOn();
+    } catch (error) {
+      isLeaving = false;
+      update();
+      throw error;
+    }
+  }
+
+  function update() {
+    if (!isLeaving) fill([feed.match.seq, feed.match.seats], draw);
+  }
 
   function draw() {
     const { match } = feed;
@@ -43,13 +64,12 @@ export function createLobby(game, feed, isRematch) {
         seatList(match),
         hint(settingsOf(match, game)),
         isHost && !isRematch && hostControls(game, feed),
-        match.you ? seatedControls(game, feed) : strangerControls(match),
+        match.you ? seatedControls(game, feed, leave) : strangerControls(match),
       ),
     ];
   }
 
   const head = gameHead(game, headline, rulesButton(game));
-  const update = () => fill([feed.match.seq, feed.match.seats], draw);
   return { element: html("div", { class: "narrow stack" }, head, body), update };
 }
 
@@ -90,19 +110,18 @@ function hostControls(game, feed) {
 /**
  * @param {Game} game
  * @param {Feed} feed
+ * @param {(goOn: () => unknown) => Promise<void>} leave
  */
-function seatedControls(game, feed) {
-  const { id, quick, seat_count, options } = feed.match;
-  const leave = () => write("post", "/matches/{match_id}/leave", { match_id: id });
-  const botsInstead = () =>
-    leave().then(() => playBots(game.slug, { seat_count, options }, "easy"));
+function seatedControls(game, feed, leave) {
+  const { quick, seat_count, options } = feed.match;
+  const botsInstead = () => leave(() => playBots(game.slug, { seat_count, options }, "easy"));
   return [
     quick && action("Play a bot instead", botsInstead),
     html(
       "div",
       { class: "row" },
       action("Change your name", () => askForName(feed)),
-      action("Leave", () => leave().then(() => go("#/", { replace: true })), { class: "danger" }),
+      action("Leave", () => leave(() => go("#/", { replace: true })), { class: "danger" }),
     ),
   ];
 }

@@ -17,8 +17,10 @@ const RATING_POLLS = 8;
  * @param {AbortSignal} signal
  */
 export function createResult(game, signal) {
-  const element = html("section", { class: "card stack result", "aria-label": "Result" });
-  const fill = slot(element);
+  const [standings, steps] = [html("div", { class: "stack" }), html("div", { class: "row" })];
+  const attributes = { class: "card stack result", "aria-label": "Result" };
+  const element = html("section", attributes, standings, steps);
+  const [fillStandings, fillSteps] = [slot(standings), slot(steps)];
   /** @type {readonly Schemas["SeatRating"][]} */
   let ratings = [];
   let hasAsked = false;
@@ -44,11 +46,12 @@ export function createResult(game, signal) {
       hasAsked = true;
       awaitRatings().catch(() => {}); // The standings are whole without them.
     }
-    fill([result, ratings, match.seats, match.rematch_id], () => [
+    standings.hidden = result.standings.length === 0 && !result.voided;
+    fillStandings([result, ratings, match.seats], () => [
       result.standings.length > 0 && html("ol", { class: "seats" }, result.standings.map(standing)),
       result.voided && hint("Staff have voided this match, so it counts toward no rating."),
-      nextSteps(match),
     ]);
+    fillSteps(match.rematch_id, () => nextSteps(match));
   }
 
   /** @param {Schemas["Standing"]} standing */
@@ -58,7 +61,9 @@ export function createResult(game, signal) {
     const row = seatRow(shown, seat, score);
     const remarks = [shown.seats[seat].forfeited && "Forfeited.", rating && ratingChange(rating)];
     row.prepend(html("strong", { class: "place" }, place(rank)));
-    if (remarks.some(Boolean)) row.append(html("small", {}, remarks.filter(Boolean).join(" ")));
+    // The line is there before the ratings are, so that they do not move the buttons.
+    const remark = remarks.filter(Boolean).join(" ");
+    if (remark || hasAsked) row.append(html("small", {}, remark));
     return row;
   }
 
@@ -78,5 +83,5 @@ function nextSteps({ id, you, rematch_id, visibility }) {
     ? action(rematch_id ? "Join the rematch" : "Rematch", accept, { class: "primary" })
     : watch && html("a", { class: "button", href: watch }, "Watch the rematch");
   const replay = html("a", { class: "button", href: `#/replays/${id}` }, "Replay");
-  return html("div", { class: "row" }, rematch, replay);
+  return [rematch, replay];
 }

@@ -62,8 +62,8 @@ function passwordCard() {
   /** @param {Record<string, string>} values */
   async function onSubmit({ password }) {
     await write("patch", "/me", {}, { password });
+    await redraw();
     notify("Your password is changed, and your other devices are signed out.");
-    redraw();
   }
   const how = { submit: "Change the password", kind: "", onSubmit };
   return card("Password", form(how, newPasswordField("New password")));

@@ -9,10 +9,12 @@ import { loadGame } from "../games.js";
 import { createChronicle } from "../match/chronicle.js";
 import { Feed } from "../match/feed.js";
 import { matchLayout } from "../match/layout.js";
+import { askToReport, mayReport } from "../match/report.js";
 import { createSeats } from "../match/seats.js";
 import { createStepper } from "../match/stepper.js";
 import { explain, notify } from "../notices.js";
 import { matchLink } from "../seating.js";
+import { action } from "../widgets.js";
 
 /**
  * @param {Visit} visit
@@ -50,6 +52,9 @@ export async function replayScreen({ path: [id], query, signal }) {
   const stepper = createStepper({ first: start.seq, last: feed.match.seq, seek }, signal);
   await stepper.goTo(Number.parseInt(query.get("at") ?? "", 10) || start.seq);
   const top = [parts.caption, stepper.element];
+  if (mayReport(feed.match)) {
+    parts.side.push(action("Report this move", () => askToReport(feed.match, shown)));
+  }
   const element = matchLayout(game, { ...parts, role: "Replay", back: matchLink({ id }), top });
   return { title: `${game.name} replay`, element };
 }
