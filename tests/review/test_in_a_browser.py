@@ -34,6 +34,7 @@ def sign_in(admin_url, open_page):
         page.get_by_label("Username").fill("reviewer")
         page.get_by_label("Password").fill(PASSWORD)
         page.get_by_role("button", name="Log in").click()
+        expect(page.get_by_role("button", name="Log out")).to_be_visible()
         return page
 
     return at
@@ -92,9 +93,11 @@ def test_the_stepper_follows_buttons_keys_the_slider_and_links(server, sign_in):
     expect_move(page, last)
     at_the_end = page.locator(".picture").inner_html()
 
-    for label, seq in (("Next", last), ("Previous", last - 1), ("First", 1), ("Next", 2)):
+    expect(page.get_by_role("button", name="Next move")).to_be_disabled()
+    for label, seq in (("First", 1), ("Last", last), ("Previous", last - 1), ("First", 1)):
         page.get_by_role("button", name=f"{label} move").click()
         expect_move(page, seq)
+    page.get_by_role("button", name="Next move").click()
     for key, seq in (("ArrowRight", 3), ("ArrowRight", 4), ("ArrowLeft", 3)):
         page.keyboard.press(key)
         expect_move(page, seq)
@@ -126,7 +129,7 @@ def test_the_point_of_view_decides_what_is_told_and_drawn(server, sign_in):
         expect(point_of_view.locator("option")).to_have_count(5)
         point_of_view.select_option(viewer)
         expect(page.locator("#stepper")).to_have_attribute("aria-busy", "false")
-        assert bool(re.search(r"\b7\b", told.inner_text())) == knows
+        assert ("7 flasks" in told.inner_text()) == knows
         pictures.add(page.locator(".picture").text_content())
     assert len(pictures) == 3
     expect(page).to_have_url(re.compile("as=0"))

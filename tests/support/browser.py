@@ -18,7 +18,8 @@ REMEDIES = {
 
 
 def chromium_path():
-    names = ("chromium", "chromium-browser", "google-chrome")
+    """The headless shell comes first: with no windows to build, it opens a page for less."""
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
 
 

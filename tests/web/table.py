@@ -11,6 +11,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.api import eventually
 from tests.support.browser import NO_AXE
 from tests.support.stack import ROOT
 
@@ -88,6 +89,17 @@ class Table:
         turn = self.match.get_attribute("data-turn")
         yield
         self.page.wait_for_selector(f'[data-match]:not([data-turn="{turn}"])', state="attached")
+
+    @contextmanager
+    def delaying(self, url):
+        """The page's next request to `url` is held back until the block ends."""
+        held = []
+        self.page.route(url, lambda route: held.append(route))
+        yield
+        # Playwright runs a route's handler only during a call to it.
+        eventually(lambda: self.page.title() and held)
+        held[0].continue_()
+        self.page.unroute(url)
 
     def check_accessibility(self):
         """Fail on whatever axe-core finds serious or critical, or on a page that is too wide."""

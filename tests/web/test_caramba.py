@@ -96,7 +96,7 @@ def test_a_whole_race_by_taps_on_a_phone(server, open_page):
         with table.moving():
             table.roll.tap()
         # A rival who rolls often ends each round in few taps.
-        for _ in range(3):
+        for _ in range(6):
             rival.play_any(match, luck)
 
     table.wait_for_end()

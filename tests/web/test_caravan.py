@@ -126,6 +126,19 @@ def test_the_second_half_of_a_double_click_is_no_bid(server, open_page):
     assert own_moves(me, match, "bid") == [{"flasks": 9}]
 
 
+def test_a_press_survives_a_rivals_bid(server, open_page):
+    match, (me, rival, _) = server.start("caravan")
+    table = Table.open(open_page, server, match, me)
+    table.wait_for_turn()
+    table.play.get_by_role("slider").fill("9")
+    button(table, "Seal a bid").locator("small").hover(force=True)
+    table.page.mouse.down()
+    table.wait_for_seq(ok(rival.move(match, flasks=1))["seq"])
+    with table.moving():
+        table.page.mouse.up()
+    assert own_moves(me, match, "bid") == [{"flasks": 9}]
+
+
 DRAW_AND_TELL = """async ([views, log]) => {
     const board = await import("/static/caravan/board.js");
     const { seatNames, tell } = await import("/static/matches/story.js");

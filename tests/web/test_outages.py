@@ -5,9 +5,17 @@ import time
 
 from playwright.sync_api import expect
 
-from tests.support.api import ok
+from tests.support.api import eventually, ok
 from tests.web.bidding import bid, bids_of, seat_at_caravan
 from tests.web.table import CUT_OFF, REFUSED, Table
+
+# The table tries once more as its page unloads, and that request slips past Playwright's routes.
+CUT_OFF_BIDS = """
+    window.realFetch = fetch;
+    window.fetch = (url, request) =>
+        url.endsWith("/bids") ? Promise.reject(new TypeError()) : realFetch(url, request);
+    null
+"""
 
 
 def others_bid(match, players):
@@ -54,17 +62,18 @@ def test_a_move_whose_answer_is_lost_is_played_once(server, open_page):
 
 
 def test_a_move_that_was_not_yet_sent_survives_a_reload(server, open_page):
-    table, match, players = seat_at_caravan(open_page, server, expected_errors=[CUT_OFF])
+    table, match, players = seat_at_caravan(open_page, server)
     others_bid(match, players)
-    table.page.route("**/bids", lambda route: route.abort())
+    table.page.evaluate(CUT_OFF_BIDS)
+    table.page.add_init_script(CUT_OFF_BIDS)
     flasks = bid(table)
     table.page.reload()
     expect(table.headline).to_have_text("Sending your move…")
     assert bids_of(players[0], match) == []
 
-    table.page.unroute("**/bids")
+    table.page.evaluate("window.fetch = window.realFetch; null")
     expect_one_bid_and_the_next_round(table, match, players[0], flasks)
-    assert table.page.evaluate("Object.keys(localStorage)") == ["serai.token"]
+    eventually(lambda: table.page.evaluate("Object.keys(localStorage)") == ["serai.token"])
 
 
 def test_a_move_that_comes_too_late_is_refused_in_words(server, open_page):
@@ -79,13 +88,14 @@ def test_a_move_that_comes_too_late_is_refused_in_words(server, open_page):
     assert bids_of(players[0], match) == [from_another_device]
 
 
-def test_a_match_goes_on_after_the_server_is_killed(own_stack, open_page):
-    table, match, players = seat_at_caravan(open_page, own_stack.api, expected_errors=[CUT_OFF])
-    own_stack.kill("serve")
+def test_a_match_goes_on_after_the_server_is_killed(stack, open_page, request):
+    table, match, players = seat_at_caravan(open_page, stack.api, expected_errors=[CUT_OFF])
+    request.addfinalizer(stack.start)
+    stack.kill("serve")
     expect(table.offline).to_contain_text("Offline")
     flasks = bid(table)
 
-    own_stack.start()
+    stack.start()
     others_bid(match, players)
     expect_one_bid_and_the_next_round(table, match, players[0], flasks)
 

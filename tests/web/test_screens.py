@@ -1,6 +1,7 @@
 """Watching and looking back, and what must hold on every screen."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -54,7 +55,7 @@ def test_a_hostile_name_stays_text_on_every_screen(server, open_page, played, ad
     table = Table.visit(open_page, server, "", rival)
     table.link(f"Caravan with {HOSTILE_NAME} and Easy bot").click()
     table.button("Report").click()
-    expect(table.page.get_by_role("option").first).to_have_text(HOSTILE_NAME)
+    expect(table.page.get_by_role("dialog").get_by_role("option").first).to_have_text(HOSTILE_NAME)
     table.check_nothing_injected()
 
 
@@ -118,6 +119,21 @@ def test_a_leaderboard_leads_to_a_profile_a_result_and_its_record(server, open_p
     assert json.loads(download.value.path().read_text()) == record
 
 
+def test_ratings_that_come_late_neither_move_nor_replace_the_buttons(server, open_page, played):
+    match, _ = played
+    table = Table.visit(open_page, server, "join")
+    with table.delaying("**/ratings"):
+        table.go(f"matches/{match['id']}")
+        table.link("Replay").hover()
+        table.page.mouse.down()
+        before = table.link("Replay").bounding_box()
+
+    expect(table.result).to_contain_text("Rating")
+    assert table.link("Replay").bounding_box() == before
+    table.page.mouse.up()
+    expect(table.headline).to_contain_text("Move 0 of")
+
+
 def test_a_long_history_comes_a_page_at_a_time(server, open_page):
     player = server.guest()
     for _ in range(25):
@@ -136,16 +152,30 @@ def test_a_replay_steps_plays_and_keeps_its_place(server, open_page, played):
     ending = table.chronicle.inner_text()
     table.link("Replay").click()
     expect(table.headline).to_have_text(f"Move 0 of {moves}")
+    expect(table.button("Report this move")).to_have_count(0)
     table.button("Next move").click()
     expect(table.chronicle.get_by_role("listitem").first).to_contain_text("placed")
     table.page.get_by_role("slider", name="Move").press("End")
     table.button("Previous move").click()
     expect(table.headline).to_have_text(f"Move {moves - 1} of {moves}")
 
+    expect(table.page).to_have_url(re.compile(rf"\?at={match['seq'] - 1}$"))
     table.page.reload()
     expect(table.headline).to_have_text(f"Move {moves - 1} of {moves}")
     table.button("Play").click()
     expect(table.chronicle).to_have_text(ending, use_inner_text=True)
+
+
+def test_a_player_reports_the_move_that_a_replay_shows(server, open_page, played):
+    match, (me, _) = played
+    table = Table.visit(open_page, server, f"replays/{match['id']}?at=9", me)
+    table.button("Next move").click()
+    expect(table.headline).to_contain_text("Move 7 of")
+    table.button("Report this move").click()
+    with table.page.expect_response("**/reports") as filed:
+        table.button("Send the report").click()
+    report = filed.value.json()
+    assert (report["seat"], report["seq"]) == (1, 10)
 
 
 def test_the_theme_follows_the_device_until_one_is_chosen(server, open_page):

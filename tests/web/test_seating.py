@@ -64,6 +64,7 @@ def test_the_keyboard_alone_starts_a_match_and_reads_its_rules(server, open_page
 
 def test_two_browsers_play_a_whole_match_by_invite_link(server, open_page):
     host = Table.visit(open_page, server, "games/caravan", reduced_motion="reduce")
+    choose(host, Board="Short (unrated)")
     host.button("Invite friends").click()
     link = host.page.get_by_label("Invite link").input_value()
     host.button("Add a bot").click()
@@ -93,13 +94,13 @@ def test_two_browsers_play_a_whole_match_by_invite_link(server, open_page):
 
 def test_a_quick_match_pairs_the_table_with_any_other_client(server, open_page):
     table = Table.visit(open_page, server, "games/caravan")
-    choose(table, Time_for_a_move="30 seconds")
+    choose(table, Time_for_a_move="1 hour")
     table.button("Quick match").click()
     expect(table.headline).to_have_text("Looking for 2 more players…")
     table.button("Rules").click()
 
     for rival in server.guests(2):
-        paired = ok(rival.post("/caravan/quick-matches", {"turn_seconds": 30}))
+        paired = ok(rival.post("/caravan/quick-matches", {"turn_seconds": 3600}))
     assert table.match_id == paired["id"]
     assert table.wait_for_turn()
     expect(table.page.get_by_role("dialog")).to_have_count(0)
@@ -110,9 +111,13 @@ def test_a_quick_match_that_nobody_joins_gives_way_to_a_bot(server, open_page):
     choose(table, Time_for_a_move="3 days")
     table.button("Quick match").click()
     waiting = {"id": table.match_id}
-    table.button("Play a bot instead").click()
+    with table.delaying("**/caprice/matches"):
+        table.button("Play a bot instead").click()
+        expect(table.match).to_have_attribute("data-status", "cancelled")
+        expect(table.headline).to_have_text("Looking for 1 more player…")
 
-    assert table.wait_for_turn()
+    expect(table.headline).to_contain_text("Your turn")
+    assert [seat["bot"] for seat in view_of(table, server)["seats"]] == [None, "easy"]
     assert server.spectator.view(waiting)["status"] == "cancelled"
 
 
