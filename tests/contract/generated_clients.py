@@ -84,11 +84,11 @@ def test_it_loses_and_doubles_nothing_on_a_bad_network_to_a_later_release(later,
 
 @pytest.mark.parametrize(
     "source",
-    [PYTHON / "play.py", PYTHON / "connection.py", *TYPESCRIPT.glob("[pc]*.ts")],
+    [*PYTHON.glob("*.py"), TYPESCRIPT / "play.ts", TYPESCRIPT / "connection.ts"],
     ids=lambda path: path.name,
 )
 def test_it_has_no_way_around_the_types(source):
-    code = re.sub(r'""".*?"""|/\*.*?\*/|// [^\n]*', "", source.read_text(), flags=re.DOTALL)
+    code = re.sub(r'""".*?"""|/\*.*?\*/|// [^@\n]*', "", source.read_text(), flags=re.DOTALL)
     assert not re.findall(WAYS_AROUND_TYPES[source.suffix], code)
 
 

@@ -97,9 +97,10 @@ json_pieces = st.sampled_from(
     st.sampled_from(["utf-8", "utf-16", "iso-8859-1", "us-ascii"]),
 )
 @example('{"entropy": "é"}'.encode("utf-16"), "utf-16")
-def test_bytes_are_taken_only_if_they_are_json(content, charset):
+@example(codecs.BOM_UTF8, "utf-8")
+def test_bytes_are_taken_only_if_they_are_json_or_blank(content, charset):
     parsed, pointers = outcome(posted, content, SitDown, charset)
-    if not pointers and content.strip():
+    if not pointers and content.removeprefix(codecs.BOM_UTF8).strip():
         meant = json.loads(content.decode(charset).removeprefix("\ufeff"))
         assert parsed == SitDown(**meant)
 

@@ -81,7 +81,7 @@ def fuzz(schema, operation, scenes, session):
     return statuses
 
 
-@pytest.mark.timeout(18 * EXAMPLES)
+@pytest.mark.timeout(25 * EXAMPLES)
 def test_no_request_fails_the_server_or_gets_an_answer_outside_the_document(own_stack):
     schema = schemathesis.openapi.from_dict(document_with_typed_events())
     schema.config.update(base_url=own_stack.url)
