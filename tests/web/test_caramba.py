@@ -2,6 +2,7 @@
 
 import random
 import re
+import time
 from collections import Counter
 
 import pytest
@@ -201,9 +202,10 @@ def test_in_turns_dice_chosen_while_waiting_are_kept(server, open_page):
 
 def test_a_paced_race_counts_in_and_the_last_pawn_is_explained(server, open_page):
     player = server.guest()
-    table = Caramba.visit(open_page, server, player=player)
-    match, _ = server.start("caramba", [player, server.guest()], options={"roll_interval_ms": 5000})
-    table.go(f"matches/{match['id']}")
+    lobby = player.create("caramba", seat_count=2, options={"roll_interval_ms": 5000})
+    table = Caramba.open(open_page, server, lobby, player)
+    table.page.clock.set_fixed_time(time.time())  # So the count lasts, however slow the machine.
+    match = ok(server.guest().act(lobby, "join"))
     expect(table.button("Get ready…")).to_be_disabled()
 
     endings = {
