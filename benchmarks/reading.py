@@ -5,6 +5,7 @@ from sending each to having its rows. The exit code is 1 if any page takes 50 ms
 """
 
 import hashlib
+import argparse
 import os
 import secrets
 import sys
@@ -180,6 +181,7 @@ def measure(server: Server) -> list[str]:
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     # Only the filling writes, so only the filling gains from having no fsync.
     with PostgreSQL(fsync="off", autovacuum="off") as postgresql:
         os.environ.pop("REDIS_URL", None)

@@ -51,6 +51,7 @@ def _run(arguments: list[str]) -> None:
         print(version("serai"))
     else:
         if not {"-h", "--help"} & set(arguments) and _needs_tables(arguments[0]):
+            _require_terminal(arguments)
             _prepare(arguments[0])
         management.execute_from_command_line(["serai", *arguments])
 
@@ -76,6 +77,16 @@ def _overview() -> str:
 def _needs_tables(command: str) -> bool:
     own = _own_commands().keys() - _OWN_COMMANDS_WITHOUT_TABLES
     return command in own | _DJANGO_COMMANDS_WITH_TABLES
+
+
+def _require_terminal(arguments: list[str]) -> None:
+    """Django would make no admin, and still exit with 0."""
+    asks = arguments[0] == "createsuperuser" and not {"--noinput", "--no-input"} & set(arguments)
+    if asks and not sys.stdin.isatty():
+        raise management.CommandError(
+            "createsuperuser needs a terminal. In a script, set DJANGO_SUPERUSER_PASSWORD and add "
+            "--noinput, --username and --email."
+        )
 
 
 def _prepare(command: str) -> None:

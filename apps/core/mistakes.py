@@ -103,7 +103,9 @@ def _bounds(lowest: int | None, highest: int | None, unit: str) -> str:
         return "" if highest is None else f" of at most {highest}{unit}"
     if highest is None:
         return f" of at least {lowest}{unit}"
-    return f" of {lowest}{unit}" if lowest == highest else f" of {lowest} to {highest}{unit}"
+    if lowest == highest:
+        return f" of {lowest}{unit}"
+    return f" {'of' if unit else 'from'} {lowest} to {highest}{unit}"
 
 
 def _quote(value: Any) -> str:

@@ -27,7 +27,7 @@ def host(server):
 @pytest.mark.parametrize("value", ['"3"', "3.0", "3.5", "true", "null", '"1_0"', "[3]", "9" * 30])
 def test_only_an_integer_is_an_integer(host, value):
     found = mistakes(post(host, f'{{"seat_count": {value}}}'))
-    assert "an integer of 3 to 5" in found["/seat_count"]
+    assert "an integer from 3 to 5" in found["/seat_count"]
 
 
 def test_every_mistake_is_named_with_what_is_allowed(host):

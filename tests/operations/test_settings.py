@@ -163,3 +163,11 @@ def test_the_operator_resets_a_password_and_every_device_is_signed_out(api, caps
     assert ok(api.spectator.post("/tokens", new), 201)["player"]["id"] == player.id
     with pytest.raises(CommandError, match="No player has the username 'Zoe'"):
         call_command("resetpassword", "Zoe")
+
+
+def test_an_admin_is_made_in_a_script_only_as_the_refusal_says(tmp_path):
+    stack = Stack(tmp_path, DATABASE_URL="", DJANGO_SUPERUSER_PASSWORD="correct horse")
+    refused = stack.run("createsuperuser", check=False, input="")
+    assert (refused.returncode, "--noinput" in refused.stderr) == (1, True)
+    made = stack.run("createsuperuser", "--noinput", "--username=admin", "--email=a@example.com")
+    assert "created" in made.stdout

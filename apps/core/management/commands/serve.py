@@ -24,7 +24,7 @@ class Command(BaseCommand):
         if workers < 1:
             raise CommandError("--workers must be at least 1.")
         if workers > 1 and all_in_one:
-            raise CommandError("More than one of --workers needs REDIS_URL.")
+            raise CommandError("--workers above 1 needs REDIS_URL.")
         try:
             listener = server.listen(host, port)
         except (OSError, OverflowError) as error:
