@@ -4,8 +4,8 @@ Each page is asked for through the whole application. Its database time is the s
 from sending each to having its rows. The exit code is 1 if any page takes 50 ms or more.
 """
 
-import hashlib
 import argparse
+import hashlib
 import os
 import secrets
 import sys
