@@ -68,7 +68,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "apps.core.observer.observe",
-    "corsheaders.middleware.CorsMiddleware",
+    "apps.core.middleware.allow_origins",
     "apps.core.middleware.serve_probes",
     "apps.core.middleware.serve_api",
     # Only pages get this far.

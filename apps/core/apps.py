@@ -2,18 +2,16 @@ import logging
 
 from celery.signals import task_postrun, worker_init
 from django.apps import AppConfig
-from django.core.signals import request_started
 
 
 class CoreConfig(AppConfig):
     name = "apps.core"
 
     def ready(self) -> None:
-        from apps.core import connections, idempotency, metrics, sweeper, totals, uptime
+        from apps.core import idempotency, metrics, sweeper, totals, uptime
 
         sweeper.chores.add(sweeper.Chore(idempotency.forget_expired, every_seconds=60))
         sweeper.chores.add(sweeper.Chore(uptime.forget_old, every_seconds=3600))
-        request_started.connect(connections.drop_if_closed)
         task_postrun.connect(metrics.count_task)
         worker_init.connect(totals.start_reporting)
         logging.captureWarnings(True)

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any
 from celery import Celery, Task, shared_task
 from django.apps import apps
 from django.conf import settings
-from django.db import close_old_connections
 
-from apps.core.connections import drop_if_closed
+from apps.core.connections import drop_if_broken, drop_if_closed
 
 REDIS_TIMEOUT_SECONDS = 0.5
 
@@ -27,7 +26,7 @@ class DatabaseTask(AnyTask):
         drop_if_closed()
 
     def after_return(self, *args: Any, **kwargs: Any) -> None:
-        close_old_connections()
+        drop_if_broken()
 
 
 def build_app() -> "Celery[Any]":

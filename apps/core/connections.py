@@ -1,5 +1,7 @@
 """Each thread keeps its database connection, and must notice when the server has closed it."""
 
+import threading
+from functools import cache
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
@@ -8,6 +10,19 @@ from django.db.backends.signals import connection_created
 from psycopg import OperationalError
 
 LONGEST_IDLE_TRANSACTION = "10s"
+
+
+class _Own(threading.local):
+    def __init__(self) -> None:
+        self.database = connections[DEFAULT_DB_ALIAS]
+
+
+_own = cache(_Own)
+
+
+def own_database() -> BaseDatabaseWrapper:
+    """`django.db.connection`, without the search for an event loop that it makes at each use."""
+    return _own().database
 
 
 def limit_idle_transactions() -> None:
@@ -26,9 +41,9 @@ def _set_idle_limit(connection: BaseDatabaseWrapper, **_: Any) -> None:
             )
 
 
-def drop_if_closed(**_: Any) -> None:
+def drop_if_closed() -> None:
     """Django's own health check would cost every request a round trip."""
-    database = connections[DEFAULT_DB_ALIAS]
+    database = own_database()
     if database.vendor != "postgresql" or database.connection is None or database.in_atomic_block:
         return
     try:
@@ -37,3 +52,8 @@ def drop_if_closed(**_: Any) -> None:
         database.connection.pgconn.consume_input()
     except OperationalError:
         database.close()
+
+
+def drop_if_broken() -> None:
+    """After a request or a task. It asks the server only if a query has failed."""
+    own_database().close_if_unusable_or_obsolete()

@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from django.core import signals
 from django.core.cache import close_caches
-from django.core.handlers.base import BaseHandler
+from django.core.handlers.base import BaseHandler, reset_urlconf
 from django.core.handlers.wsgi import WSGIRequest
 from django.db import close_old_connections, reset_queries
 from django.http.response import HttpResponseBase
 
-from apps.core import metrics, probes
+from apps.core import connections, metrics, probes
 from apps.core.handoff import Client, Handoff, Headers, Send, Sequel
 from apps.core.observer import ARRIVED_AT
 from apps.core.parsing import MAX_BODY_BYTES, too_large
@@ -43,11 +43,12 @@ class Gateway:
         self._django = BaseHandler()
         self._django.load_middleware()
         self._threads = RequestThreads(settings.SERAI_THREADS)
-        # These cost each request time, and have nothing to do: there is no cache and no query log,
-        # and a broken connection is closed when its request finishes.
+        # Serai has no cache and no query log, and tends its one connection more cheaply itself.
         signals.request_started.disconnect(reset_queries)
         signals.request_started.disconnect(close_old_connections)
         signals.request_finished.disconnect(close_caches)
+        signals.request_finished.disconnect(close_old_connections)
+        signals.request_finished.disconnect(reset_urlconf)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
@@ -82,6 +83,7 @@ class Gateway:
             request = WSGIRequest(environ)
         except (ValueError, LookupError):
             return _refuse(invalid("", "The Content-Type header cannot be read."))
+        connections.drop_if_closed()
         response = self._django.get_response(request)
         try:
             if isinstance(response, Handoff) and request.method != "HEAD":
@@ -89,6 +91,7 @@ class Gateway:
             return _pack(response)
         finally:
             response.close()
+            connections.drop_if_broken()
 
 
 async def _read_body(scope: Scope, receive: Receive) -> bytes | None:

@@ -1,6 +1,8 @@
 from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 
+from corsheaders.middleware import CorsMiddleware
 from django.core.exceptions import DisallowedHost
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
@@ -19,6 +21,19 @@ _resolve_again = lru_cache(2048)(resolve)  # A player asks for the same path all
 
 def is_api(path: str) -> bool:
     return path == "/api" or path.startswith("/api/")
+
+
+def allow_origins(respond: Responder) -> Responder:
+    """Only a browser names an origin, and other clients need not pay for CORS."""
+    with_cors: Any = CorsMiddleware(respond)
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response: HttpResponseBase = (with_cors if "HTTP_ORIGIN" in request.META else respond)(
+            request
+        )
+        return response
+
+    return middleware
 
 
 def serve_probes(serve_others: Responder) -> Responder:

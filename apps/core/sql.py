@@ -9,12 +9,13 @@ from functools import cached_property, lru_cache
 from inspect import signature
 from typing import Any, NamedTuple
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db import DEFAULT_DB_ALIAS, transaction
 from django.db.models import Model, QuerySet
 from django.db.models.expressions import RawSQL
 from django.db.models.sql.compiler import SQLCompiler
 
 from apps.core import libpq
+from apps.core.connections import own_database
 
 MOST_ROWS_IN_ONE_STATEMENT = 16
 
@@ -30,8 +31,9 @@ class Row(NamedTuple):
 
     @classmethod
     def of(cls, unsaved: Model) -> "Row":
+        database = own_database()
         values = {
-            str(field.column): field.get_db_prep_save(field.pre_save(unsaved, True), connection)
+            str(field.column): field.get_db_prep_save(field.pre_save(unsaved, True), database)
             for field in unsaved._meta.concrete_fields
             if field is not unsaved._meta.auto_field
         }
@@ -72,7 +74,7 @@ def update(changed: Row, where: Mapping[str, Any], then_insert: Sequence[Row] = 
     values = [*changed.values.values(), *where.values()]
     if not then_insert:
         return bool(_run(statement, values))
-    if connection.vendor == "postgresql" and len(then_insert) <= MOST_ROWS_IN_ONE_STATEMENT:
+    if own_database().vendor == "postgresql" and len(then_insert) <= MOST_ROWS_IN_ONE_STATEMENT:
         inserts = [(row.model, tuple(row.values), row.key) for row in then_insert]
         values += [value for row in then_insert for value in row.values.values()]
         return bool(_run(_all_in_one(statement, *inserts), values))
@@ -85,7 +87,7 @@ def update(changed: Row, where: Mapping[str, Any], then_insert: Sequence[Row] = 
 
 
 def _run(sql: str, values: Sequence[Any]) -> list[tuple[Any, ...]]:
-    database = connections[DEFAULT_DB_ALIAS]
+    database = own_database()
     is_watched = database.execute_wrappers or database.queries_logged
     if database.vendor == "postgresql" and not is_watched:
         return libpq.run(database, sql, values)

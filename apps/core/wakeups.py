@@ -6,9 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from django.db import transaction
-
 from apps.core.celery import AnyTask, queue_of
+from apps.core.connections import own_database
 
 logger = logging.getLogger(__name__)
 
@@ -64,4 +63,4 @@ def after_commit(wake: Callable[[], object]) -> None:
     def wake_up() -> None:  # Django logs a failed callback by its __qualname__.
         wake()
 
-    transaction.on_commit(wake_up, robust=True)
+    own_database().on_commit(wake_up, robust=True)
