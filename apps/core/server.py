@@ -10,6 +10,7 @@ import uvicorn
 from django.conf import settings
 from uvicorn.supervisors import Multiprocess
 
+from apps.core import cores
 from apps.core.handoff import Connection
 
 if sys.platform != "win32":
@@ -27,6 +28,14 @@ class _Connection(Connection):
     def shutdown(self) -> None:
         stopping.set()  # Uvicorn has no other hook that comes before the drain.
         super().shutdown()
+
+
+class _Config(uvicorn.Config):
+    def load(self) -> None:
+        """Runs in each web process, as it starts."""
+        if self.workers > 1:
+            cores.settle_on_one(self.workers)
+        super().load()
 
 
 def open_file_limit() -> int:
@@ -56,7 +65,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 def serve(listener: socket.socket, workers: int, on_ready: Callable[[], None]) -> None:
     _raise_open_file_limit()
-    config = uvicorn.Config(
+    config = _Config(
         ":".join(settings.ASGI_APPLICATION.rsplit(".", 1)),
         workers=workers,
         interface="asgi3",
