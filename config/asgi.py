@@ -1,8 +1,10 @@
 """The ASGI application that `serai serve` runs."""
 
+import gc
 import os
 
 import django
+from django.urls import get_resolver
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 django.setup(set_prefix=False)
@@ -14,3 +16,8 @@ application = Gateway()
 connections.limit_idle_transactions()
 uptime.start_heartbeat()
 totals.start_reporting()
+
+# What is loaded by now lives for ever, and what a request makes is freed without the collector.
+get_resolver().url_patterns  # noqa: B018
+gc.freeze()
+gc.set_threshold(10_000)

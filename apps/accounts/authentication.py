@@ -1,7 +1,7 @@
 """Finds the player behind a bearer token."""
 
 import hashlib
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from django.utils import timezone
@@ -36,11 +36,10 @@ def suspended() -> Problem:
     return Problem("suspended", "Staff have suspended this player. Ask the server's operator.")
 
 
-def identify(token: str) -> Caller:
-    rows = _FIND_TOKEN.rows(digest_of(token))
-    if not rows:
-        raise Problem("not_authenticated", "This token is unknown or revoked. Sign in again.")
-    token_id, player_id, last_used_at, suspended_at = rows[0]
+def admit(
+    token_id: str, player_id: str, last_used_at: datetime, suspended_at: datetime | None
+) -> Caller:
+    """The caller behind a token that has been found."""
     if suspended_at:
         raise suspended()
     if (now := timezone.now()) - last_used_at > LAST_USED_PRECISION:
@@ -55,7 +54,13 @@ class BearerAuthentication(BaseAuthentication):
             return None
         if scheme.lower() != "bearer":
             raise Problem("not_authenticated", "Send `Authorization: Bearer <token>`.")
-        return identify(token.strip()), token.strip()
+        return self.identify(request, token.strip()), token.strip()
+
+    def identify(self, request: Request, token: str) -> Caller:
+        rows = _FIND_TOKEN.rows(digest_of(token))
+        if not rows:
+            raise Problem("not_authenticated", "This token is unknown or revoked. Sign in again.")
+        return admit(*rows[0])
 
 
 def caller_of(request: Request) -> Caller:

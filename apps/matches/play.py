@@ -8,7 +8,14 @@ from apps.matches.commit import commit
 from apps.matches.stored import Change, StoredMatch
 
 
-def submit(match_id: str, game: str, player_id: str, turn: int, action: Action) -> Change:
+def submit(
+    match_id: str,
+    game: str,
+    player_id: str,
+    turn: int,
+    action: Action,
+    loaded: StoredMatch | None = None,
+) -> Change:
     def decide(match: StoredMatch, referee: Referee) -> None:
         if match.game != game:
             raise store.no_such_match()
@@ -16,7 +23,7 @@ def submit(match_id: str, game: str, player_id: str, turn: int, action: Action) 
         if not _is_retry(match, seat, turn, action):
             referee.play(seat, turn, action)
 
-    return commit(match_id, decide)
+    return commit(match_id, decide, loaded=loaded)
 
 
 def resign(match_id: str, player_id: str) -> StoredMatch:

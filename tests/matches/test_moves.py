@@ -140,8 +140,8 @@ def test_a_move_takes_a_fixed_number_of_queries_however_long_the_match(api):
         counts.append(0)
         with connection.execute_wrapper(count):
             ok(players[0].send(match, "roll", {"turn": prompt["turn"]}), 201)
-    # The token, the match, and the write, which takes SQLite two statements.
-    assert set(counts) == {3 if connection.vendor == "postgresql" else 4}
+    # The match with the token, and the write, which takes SQLite two statements.
+    assert set(counts) == {2 if connection.vendor == "postgresql" else 3}
 
 
 @pytest.mark.parametrize("clash", [{"turn": 7}, {"seq": 99}])

@@ -14,10 +14,12 @@ from apps.engine.game import AnyGame
 from apps.engine.shapes import Action, GameOptions
 from apps.engine.table import Settings
 from apps.matches import limits, lobby, pairing, play, presenters
+from apps.matches.api.authentication import MoverAuthentication
 from apps.matches.api.requests import NewMatch, NewQuickMatch, for_game, with_turn
 from apps.matches.catalogue import GameConfig
 from apps.matches.schema import match_type
 from apps.matches.shapes import MatchView
+from apps.matches.stored import StoredMatch
 
 _OUT_OF_TURN = (
     *("not_seated", "match_not_active", "forfeited", "not_awaited"),
@@ -105,11 +107,16 @@ def _quick_view(rules: AnyGame) -> type[ApiView]:
     return QuickMatch
 
 
+class _MoveView(ApiView):
+    authentication_classes = (MoverAuthentication,)
+    match: StoredMatch | None = None
+
+
 def _move_view(rules: AnyGame, action_type: type[Action]) -> type[ApiView]:
-    def post(self: ApiView, request: Request, match_id: str, body: Any) -> HttpResponse:
+    def post(self: _MoveView, request: Request, match_id: str, body: Any) -> HttpResponse:
         player_id = caller_of(request).id
         action = action_type(*(getattr(body, name) for name in action_type.__struct_fields__))
-        change = play.submit(match_id, rules.slug, player_id, body.turn, action)
+        change = play.submit(match_id, rules.slug, player_id, body.turn, action, self.match)
         return reply(presenters.view(change.match, player_id), 201 if change.steps else 200)
 
     post.__doc__ = (
@@ -125,4 +132,4 @@ def _move_view(rules: AnyGame, action_type: type[Action]) -> type[ApiView]:
         limit=limits.MOVES,
         latency=MOVE_SECONDS.labels(rules.slug),
     )
-    return type("PlayMove", (ApiView,), {"tag": rules.name, "post": endpoint(post)})
+    return type("PlayMove", (_MoveView,), {"tag": rules.name, "post": endpoint(post)})
