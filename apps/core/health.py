@@ -72,7 +72,7 @@ class _Probe(Generic[T]):
 
 def _overdue_seconds() -> dict[str, float]:
     def age(backlog: sweeper.Backlog) -> float:
-        oldest = backlog.overdue().first()
+        oldest = next(iter(backlog.overdue()), None)
         return round((timezone.now() - oldest[1]).total_seconds(), 3) if oldest else 0.0
 
     return {backlog.name: age(backlog) for backlog in sweeper.backlogs}

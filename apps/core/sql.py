@@ -58,7 +58,7 @@ class PreparedQuery:
         sql, values = compiler.as_sql()
         return compiler, sql, values, compiler.get_converters([one for one, *_ in compiler.select])
 
-    def rows(self, *arguments: str | int) -> Sequence[Sequence[Any]]:
+    def rows(self, *arguments: str | int | datetime) -> Sequence[Sequence[Any]]:
         compiler, sql, values, converters = self._compiled
         found = _run(sql, [arguments[one] if type(one) is _Parameter else one for one in values])
         return list(compiler.apply_converters(found, converters))
@@ -66,6 +66,19 @@ class PreparedQuery:
 
 def insert(row: Row) -> None:
     _run(_insert(row.model, tuple(row.values), row.key), list(row.values.values()))
+
+
+def insert_all(
+    model: type[Model], columns: Columns, rows: Sequence[Sequence[Any]], key: Columns = ()
+) -> None:
+    """`bulk_create` for plain values, with no models to build. Call it in a transaction."""
+    for start in range(0, len(rows), MOST_ROWS_IN_ONE_STATEMENT):
+        some = rows[start : start + MOST_ROWS_IN_ONE_STATEMENT]
+        listed = ", ".join([f"({_listed(columns, '%s')})"] * len(some))
+        _run(
+            _insert_from(model, columns, key, f"VALUES {listed}"),
+            [one for row in some for one in row],
+        )
 
 
 def update(changed: Row, where: Mapping[str, Any], then_insert: Sequence[Row] = ()) -> bool:
@@ -110,8 +123,12 @@ def _update(model: type[Model], columns: Columns, where: Columns) -> str:
 @lru_cache
 def _insert(model: type[Model], columns: Columns, key: Columns, source: str = "WHERE true") -> str:
     """SQLite cannot parse ON CONFLICT straight after a SELECT's values, hence the WHERE."""
-    target = f"{model._meta.db_table} ({_listed(columns)})"
-    statement = f"INSERT INTO {target} SELECT {_listed(columns, '%s')} {source}"
+    return _insert_from(model, columns, key, f"SELECT {_listed(columns, '%s')} {source}")
+
+
+@lru_cache
+def _insert_from(model: type[Model], columns: Columns, key: Columns, source: str) -> str:
+    statement = f"INSERT INTO {model._meta.db_table} ({_listed(columns)}) {source}"
     changes = _listed(tuple(one for one in columns if one not in key), '"{}" = excluded."{}"')
     return f"{statement} ON CONFLICT ({_listed(key)}) DO UPDATE SET {changes}" if key else statement
 

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from django.db import close_old_connections
@@ -14,13 +15,13 @@ from django.utils import timezone
 
 from apps.core.celery import AnyTask
 from apps.core.registry import Registry
+from apps.core.sql import PreparedQuery
 from apps.core.wakeups import enqueue, queue_length
 
 logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.2
 RESEND_SECONDS = 3.0
-MOST_PER_SWEEP = 1000
 LONG_QUEUE = 100
 
 
@@ -30,12 +31,22 @@ class Backlog:
 
     name: str
     rows: Callable[[], QuerySet[Any]]
+    """Called once, so the query must not depend on the time."""
     column: str
     task: AnyTask
+    most_per_sweep: int = 1000
 
-    def overdue(self) -> QuerySet[Any, tuple[Any, datetime]]:
-        due = self.rows().filter(**{f"{self.column}__lte": timezone.now()})
-        return due.order_by(self.column).values_list("pk", self.column)
+    def overdue(self) -> list[tuple[Any, datetime]]:
+        """The oldest first."""
+        return [(pk, due_at) for pk, due_at in self._query.rows(timezone.now())]
+
+    @cached_property
+    def _query(self) -> PreparedQuery:
+        def build(now: Any) -> QuerySet[Any, Any]:
+            due = self.rows().filter(**{f"{self.column}__lte": now}).order_by(self.column)
+            return due.values_list("pk", self.column)[: self.most_per_sweep]
+
+        return PreparedQuery(build)
 
 
 @dataclass(frozen=True)
@@ -67,7 +78,7 @@ class Sweeper:
 
     def _enqueue_overdue(self, backlog: Backlog) -> None:
         now = time.monotonic()
-        overdue = list(backlog.overdue()[:MOST_PER_SWEEP])
+        overdue = backlog.overdue()
         earlier = self._sent.get(backlog.name, {})
         sent = self._sent[backlog.name] = {one: earlier[one] for one in overdue if one in earlier}
         unsent = [work for work in overdue if work not in sent]

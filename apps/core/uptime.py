@@ -9,7 +9,7 @@ import threading
 from datetime import datetime, timedelta
 
 from django.db import close_old_connections
-from django.db.models import Max
+from django.db.models import QuerySet
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
@@ -41,9 +41,13 @@ def beat(now: datetime, failed_at: datetime | None = None) -> None:
         Uptime.objects.create(since=now, until=now)
 
 
+def heartbeats() -> QuerySet[Uptime, datetime]:
+    """The last of each span, newest first."""
+    return Uptime.objects.order_by("-until").values_list("until", flat=True)
+
+
 def last_heartbeat() -> datetime | None:
-    latest: datetime | None = Uptime.objects.aggregate(latest=Max("until"))["latest"]
-    return latest
+    return heartbeats().first()
 
 
 def downtime_since(start: datetime) -> timedelta:

@@ -4,6 +4,7 @@ from collections import Counter
 
 from django.db.models import Count, Q
 
+from apps.core import sql
 from apps.leaderboards.models import Headcount, Rating
 
 Counts = Counter[tuple[str, int]]
@@ -18,21 +19,12 @@ def adjust(game: str, changes: Counts) -> None:
         period__in={period for period, _ in changes},
         rating__in={rating for _, rating in changes},
     )
-    stored = {(one.period, one.rating): one.players for one in rows}
-    Headcount.objects.bulk_create(
-        (
-            Headcount(
-                game=game,
-                period=period,
-                rating=rating,
-                players=stored.get((period, rating), 0) + change,
-            )
-            for (period, rating), change in changes.items()
-        ),
-        update_conflicts=True,
-        unique_fields=["game", "period", "rating"],
-        update_fields=["players"],
-    )
+    for period, rating, players in rows.values_list("period", "rating", "players"):
+        if (period, rating) in changes:
+            changes[period, rating] += players
+    key = ("game", "period", "rating")
+    counts = [(game, *place, players) for place, players in changes.items()]
+    sql.insert_all(Headcount, (*key, "players"), counts, key)
 
 
 def wrong_periods(game: str) -> list[str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import OuterRef, Subquery
 
 from apps.accounts.models import Player
+from apps.core import sql
 from apps.leaderboards import headcounts
 from apps.leaderboards.ledger import Result
 from apps.leaderboards.models import Rating, RatingChange
@@ -57,9 +58,7 @@ class Reckoning:
         """The caller holds the ledger's lock."""
         if self._wrong:
             RatingChange.objects.filter(pk__in=self._wrong.values()).delete()
-        RatingChange.objects.bulk_create(
-            RatingChange(**row._asdict()) for row in sorted(self._missing)
-        )
+        sql.insert_all(RatingChange, ChangeRow._fields, sorted(self._missing))
         headcounts.adjust(self._game, self._headcount_changes())
         self._store_ratings()
 
@@ -100,21 +99,11 @@ class Reckoning:
         for period, players in self._skills.items():
             if gone := [player_id for player_id, skill in players.items() if not skill.played]:
                 Rating.objects.filter(game=self._game, period=period, player_id__in=gone).delete()
-        Rating.objects.bulk_create(
-            (
-                Rating(
-                    player_id=player_id,
-                    game=self._game,
-                    period=period,
-                    rating=skill.rating,
-                    played=skill.played,
-                    won=skill.won,
-                )
-                for period, players in self._skills.items()
-                for player_id, skill in players.items()
-                if skill.played
-            ),
-            update_conflicts=True,
-            unique_fields=["player", "game", "period"],
-            update_fields=["rating", "played", "won"],
-        )
+        key = ("player_id", "game", "period")
+        rows = [
+            (player_id, self._game, period, skill.rating, skill.played, skill.won)
+            for period, players in self._skills.items()
+            for player_id, skill in players.items()
+            if skill.played
+        ]
+        sql.insert_all(Rating, (*key, "rating", "played", "won"), rows, key)

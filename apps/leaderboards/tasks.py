@@ -8,7 +8,7 @@ from apps.leaderboards.models import DueTally
 from apps.leaderboards.tally import tally
 from apps.matches.stored import Change
 
-GATHERING = timedelta(seconds=0.5)
+GATHERING = timedelta(seconds=1)
 """A tally waits this long for others, since rating twenty matches costs little more than one."""
 
 
@@ -17,7 +17,8 @@ def rate(due_id: str) -> None:
     tally(due_id)
 
 
-BACKLOG = Backlog("ratings", DueTally.objects.all, "due_at", rate)
+# One task takes all that its game has waiting.
+BACKLOG = Backlog("ratings", DueTally.objects.all, "due_at", rate, most_per_sweep=3)
 
 
 def due_tallies(change: Change) -> list[DueTally]:

@@ -2,7 +2,8 @@
 
 from datetime import timedelta
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from apps.core import uptime
 from apps.engine.log import Extension
@@ -15,9 +16,7 @@ TIME_TO_RECONNECT = timedelta(seconds=2)
 
 def matches_to_attend() -> QuerySet[Match]:
     """A person's deadline is not due until a heartbeat shows that the server outlived it."""
-    heartbeat = uptime.last_heartbeat()
-    if heartbeat is None:
-        return Match.objects.all()
+    heartbeat = Coalesce(Subquery(uptime.heartbeats()[:1]), "due_at")
     return Match.objects.filter(Q(awaited=0) | Q(due_at__lte=heartbeat))
 
 

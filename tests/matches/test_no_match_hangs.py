@@ -145,7 +145,7 @@ def test_a_match_that_always_fails_is_set_aside_until_staff_try_it_again(api):
         assert not faults.set_aside().exists()
         with pytest.raises(Exception, match="missing required field"):
             tasks.attend.run(match["id"])
-        assert list(tasks.MATCH_BACKLOG.overdue()) == []
+        assert tasks.MATCH_BACKLOG.overdue() == []
     assert (faults.set_aside().get().fault, row.get().due_at) == ("ValidationError", None)
 
     row.update(snapshot=sound)

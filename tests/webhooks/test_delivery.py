@@ -56,7 +56,7 @@ def test_a_refused_event_backs_off_under_one_id_until_it_fails(delivery, receive
         assert wait <= (logged.due_at - before).total_seconds()
         assert seconds_until(logged.due_at) <= 1.2 * wait
         assert (logged.status, len(logged.attempts)) == ("pending", count)
-        assert not tasks.BACKLOG.overdue().exists()
+        assert not tasks.BACKLOG.overdue()
         let_time_pass()
     logged = attempted(delivery)
     assert (logged.status, logged.due_at) == ("failed", None)
@@ -114,7 +114,7 @@ def test_an_endpoint_that_is_down_rests_is_probed_and_then_gets_everything(api, 
         rest = min(2**outages, courier.LONGEST_REST_SECONDS)
         assert seconds_until(endpoint.free_at) <= rest <= (endpoint.free_at - before).seconds
         assert len(receiver.received) == courier.MOST_AT_ONCE + outages - 1
-        assert not tasks.BACKLOG.overdue().exists()
+        assert not tasks.BACKLOG.overdue()
 
     receiver.answer = status(200)
     let_time_pass()
@@ -140,7 +140,7 @@ def test_410_disables_the_endpoint_and_loses_nothing(delivery, receiver):
     logged = attempted(delivery)
     assert (logged.endpoint.enabled, logged.status) == (False, "pending")
     let_time_pass()
-    assert not tasks.BACKLOG.overdue().exists()
+    assert not tasks.BACKLOG.overdue()
 
 
 def test_an_event_whose_worker_died_is_sent_when_the_lease_ends(delivery, receiver):
