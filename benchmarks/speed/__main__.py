@@ -19,8 +19,8 @@ PARTS = ("versus", "latency", "overload", "growth", "streams")
 def main() -> None:
     parser = argparse.ArgumentParser("run.py benchmark", description="Measure Serai's speed.")
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; default: all")
-    parser.add_argument("--runs", type=int, default=5, help="default: %(default)s")
-    parser.add_argument("--seconds", type=int, default=10, help="of each run; default: %(default)s")
+    parser.add_argument("--runs", type=int, default=7, help="default: %(default)s")
+    parser.add_argument("--seconds", type=int, default=6, help="of each run; default: %(default)s")
     parser.add_argument("--plot", type=Path, default="docs/speed.png", help="default: %(default)s")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(PARTS):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from operator import truediv
 from pathlib import Path
 from statistics import median
 
@@ -58,9 +59,10 @@ def _report(windows: dict[str, list[Window]], floors: list[float], picture: Path
         ]
         for name, done in windows.items()
     ]
-    ratios = [f"{median(runs[SERAI]) / median(runs[PEER]):.2f}×" for runs in panels.values()]
+    # A shared machine's speed drifts, so each run is compared with the one next to it.
+    ratios = [spread(map(truediv, runs[SERAI], runs[PEER]), 2) for runs in panels.values()]
     rows.append(["pgbench, a move's writes alone", spread(floors), "", "", ""])
-    rows.append([f"Serai against {PEER}", *ratios, ""])
+    rows.append([f"Serai ÷ {PEER}", *ratios, ""])
     table(["", *FIGURES, "load generator"], rows)
 
     roles = list(windows[SERAI][0].cpu_seconds)
