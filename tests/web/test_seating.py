@@ -137,6 +137,21 @@ def test_a_table_has_its_options_and_starts_with_those_present(server, open_page
     assert (view["options"]["mode"], view["turn_seconds"], view["rated"]) == ("turns", 3600, False)
 
 
+def test_the_first_person_gets_the_hosts_controls_when_a_bot_moves_up(server, open_page):
+    leaver, me, other = server.guests(3)
+    match = leaver.create("caravan", seat_count=5, bots=["easy"])
+    for player in (me, other):
+        ok(player.act(match, "join"))
+    table = Table.open(open_page, server, match, me)
+    expect(table.headline).to_have_text("Waiting for 1 more player…")
+    expect(table.button("Add a bot")).to_have_count(0)
+
+    ok(leaver.act(match, "leave"))
+    expect(table.page.locator(".seats .notes")).to_have_text(["", "host", ""])
+    table.button("Start with 3 players").click()
+    expect(table.chronicle).to_contain_text("The match began.")
+
+
 def test_a_stranger_finds_an_open_table_sits_down_and_leaves(server, open_page):
     host = server.guest("Host of an open table")
     match = host.create("caprice", seat_count=3)

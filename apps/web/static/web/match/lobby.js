@@ -56,7 +56,7 @@ export function createLobby(game, feed, isRematch) {
     }
     const missing = counted(match.seat_count - match.seats.length, "more player");
     headline.textContent = `${match.quick ? "Looking" : "Waiting"} for ${missing}…`;
-    const isHost = match.you?.seat === 0 && !match.quick;
+    const isHost = match.you?.seat === hostOf(match);
     return [
       !isRematch && match.invite_code && invitationCard(game, match.invite_code),
       card(
@@ -73,11 +73,19 @@ export function createLobby(game, feed, isRematch) {
   return { element: html("div", { class: "narrow stack" }, head, body), update };
 }
 
+/**
+ * The first person's seat, or -1. A bot may have moved up to seat 0, and a quick match has no host.
+ * @param {Match} match
+ */
+function hostOf({ quick, seats }) {
+  return quick ? -1 : seats.findIndex((seat) => seat.player);
+}
+
 /** @param {Match} match */
 function seatList(match) {
   const rows = Array.from({ length: match.seat_count }, (_, seat) =>
     seat < match.seats.length
-      ? seatRow(match, seat, [seat === 0 && !match.quick && "host"])
+      ? seatRow(match, seat, [seat === hostOf(match) && "host"])
       : html("li", { class: "hint" }, html("span", { class: "token" }), "Free seat"),
   );
   return html("ul", { class: "seats" }, rows);
