@@ -19,7 +19,7 @@ from apps.accounts.shapes import (
     SignedIn,
 )
 from apps.core.endpoints import ApiView, Endpoint
-from apps.core.paging import Ordering, PageQuery
+from apps.core.paging import NEWEST_FIRST, PageQuery
 
 
 class AccountView(ApiView):
@@ -98,7 +98,7 @@ class Tokens(AccountView):
     def get(self, request: Request, query: PageQuery) -> DevicePage:
         """List the devices that are signed in, newest first."""
         caller = caller_of(request)
-        page = Ordering("-created_at", "-id").page(request, tokens.owned_by(caller.id), query)
+        page = NEWEST_FIRST.page(request, tokens.owned_by(caller.id), query)
         devices = tuple(presenters.device(token, caller.token_id) for token in page.rows)
         return DevicePage(devices, page.next, page.previous)
 

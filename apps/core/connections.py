@@ -4,12 +4,14 @@ import threading
 from functools import cache
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, connections
+import psycopg
+from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
-from psycopg import OperationalError
 
 LONGEST_IDLE_TRANSACTION = "10s"
+DATABASE_AWAY = (OperationalError, InterfaceError)
+"""The errors of an outage, which say nothing about the work in hand."""
 
 
 class _Own(threading.local):
@@ -50,7 +52,7 @@ def drop_if_closed() -> None:
         # Neither read waits. The first would get PostgreSQL's goodbye, and the second its hang-up.
         database.connection.pgconn.consume_input()
         database.connection.pgconn.consume_input()
-    except OperationalError:
+    except psycopg.OperationalError:
         database.close()
 
 

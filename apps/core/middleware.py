@@ -4,13 +4,13 @@ from typing import Any
 
 from corsheaders.middleware import CorsMiddleware
 from django.core.exceptions import DisallowedHost
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.urls import Resolver404, resolve
 from django.utils.deprecation import MiddlewareMixin
 
 from apps.core import probes
+from apps.core.connections import DATABASE_AWAY
 from apps.core.problems import Problem, as_problem
 
 Responder = Callable[[HttpRequest], HttpResponseBase]
@@ -81,7 +81,7 @@ class RefusePages(MiddlewareMixin):
     """A page that meets a limit or an outage gets the status and Retry-After that the API gives."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        is_expected = isinstance(error, Problem | OperationalError | InterfaceError)
+        is_expected = isinstance(error, (Problem, *DATABASE_AWAY))
         return _in_words(error) if is_expected else None
 
 

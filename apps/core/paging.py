@@ -48,6 +48,9 @@ class Ordering:
         self._fields = fields
         self._names = [field.removeprefix("-") for field in fields]
 
+    def sort(self, rows: QuerySet[ModelT]) -> QuerySet[ModelT]:
+        return rows.order_by(*self._fields)
+
     def page(
         self, request: HttpRequest, rows: QuerySet[ModelT], query: PageQuery
     ) -> Window[ModelT]:
@@ -74,8 +77,7 @@ class Ordering:
         self, rows: QuerySet[ModelT], position: Sequence[str] | None, backwards: bool
     ) -> QuerySet[ModelT]:
         """The rows past a position, nearest first."""
-        rows = rows.order_by(*self._fields)
-        rows = rows.reverse() if backwards else rows
+        rows = self.sort(rows).reverse() if backwards else self.sort(rows)
         if position is None:
             return rows
         past = Q()
@@ -99,3 +101,7 @@ class Ordering:
             return self._signer().unsign_object(cursor)
         except signing.BadSignature:
             raise invalid("/cursor", "Follow the `next` or `previous` URL of this list.") from None
+
+
+NEWEST_FIRST = Ordering("-created_at", "-id")
+OLDEST_FIRST = Ordering("created_at", "id")

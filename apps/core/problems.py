@@ -4,11 +4,11 @@ import logging
 from typing import Annotated, Any
 
 from django.core.exceptions import DisallowedHost
-from django.db import InterfaceError, OperationalError
 from django.http import HttpResponse
 from msgspec import UNSET, Meta, UnsetType, json
 from rest_framework.exceptions import MethodNotAllowed
 
+from apps.core.connections import DATABASE_AWAY
 from apps.engine.game import Refusal
 from apps.engine.referee import Objection
 from apps.engine.shapes import Shape
@@ -117,7 +117,7 @@ def as_problem(error: Exception) -> Problem:
             return Problem("method_not_allowed", "Use one of the methods in the Allow header.")
         case DisallowedHost():
             return invalid("", "This host name is not in the server's SERAI_ALLOWED_HOSTS.")
-        case OperationalError() | InterfaceError():
+        case _ if isinstance(error, DATABASE_AWAY):
             logger.warning("The database is unavailable: %s", error)
             return unavailable("The database cannot be reached.")
     logger.error("A request failed", exc_info=error)

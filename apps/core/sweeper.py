@@ -9,11 +9,11 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from django.db import close_old_connections
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from apps.core.celery import AnyTask
+from apps.core.connections import drop_if_broken
 from apps.core.registry import Registry
 from apps.core.sql import PreparedQuery
 from apps.core.wakeups import enqueue, queue_length
@@ -100,6 +100,6 @@ class Sweeper:
             step(subject)
         except Exception as error:
             logger.warning("A sweep failed: %r", error)
-            close_old_connections()
+            drop_if_broken()
             return False
         return True

@@ -8,12 +8,12 @@ import logging
 import threading
 from datetime import datetime, timedelta
 
-from django.db import close_old_connections
 from django.db.models import QuerySet
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from apps.core import server
+from apps.core.connections import drop_if_broken
 from apps.core.models import Uptime
 from apps.core.watchdog import watchdog
 
@@ -82,5 +82,5 @@ def _keep_beating() -> None:
             if failed_at is None:
                 logger.warning("The heartbeat failed: %r", error)
             failed_at = now
-            close_old_connections()
+            drop_if_broken()
         server.stopping.wait(HEARTBEAT_SECONDS)

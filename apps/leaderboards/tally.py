@@ -3,10 +3,11 @@
 import logging
 from datetime import timedelta
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
+from apps.core.connections import DATABASE_AWAY
 from apps.leaderboards import ledger
 from apps.leaderboards.models import DueTally, Entry, RatingChange
 from apps.leaderboards.reckoning import Reckoning
@@ -23,7 +24,7 @@ def tally(due_id: str) -> None:
         return
     try:
         _tally(due_id, *found, company=ledger.BATCH_SIZE)
-    except (OperationalError, InterfaceError):
+    except DATABASE_AWAY:
         raise  # The database is away, and the sweeper sends this again.
     except Exception:  # Another match may be at fault, and must not hold this one up.
         logger.exception("Matches could not be rated together")

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from django.db import InterfaceError, OperationalError, close_old_connections
+from apps.core.connections import DATABASE_AWAY, drop_if_broken
 
 logger = logging.getLogger(__name__)
 
@@ -47,7 +47,7 @@ async def read(query: Callable[..., T], *arguments: object) -> T:
         try:
             return query(*arguments)
         finally:
-            close_old_connections()
+            drop_if_broken()
 
     return await asyncio.get_running_loop().run_in_executor(_readers, run)
 
@@ -57,7 +57,7 @@ def failure_tolerated() -> Iterator[None]:
     """For work that the hub's next check does again, so that an outage only delays followers."""
     try:
         yield
-    except (OperationalError, InterfaceError) as error:
+    except DATABASE_AWAY as error:
         logger.warning("Streams wait for the database: %s", error)
     except Exception:
         logger.exception("Could not bring streams up to date")

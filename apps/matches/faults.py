@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from apps.core.connections import DATABASE_AWAY
 from apps.matches import store
 from apps.matches.models import Match
 
@@ -19,7 +20,7 @@ def counting_failures(match_id: str, due_column: str) -> Iterator[None]:
     """The match's next stored move clears the count."""
     try:
         yield
-    except (OperationalError, InterfaceError):
+    except DATABASE_AWAY:
         raise  # The database is away, which is no fault of this match.
     except Exception as error:
         _count_failure(match_id, due_column, error)

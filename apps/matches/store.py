@@ -24,6 +24,9 @@ from apps.matches.stored import Change, StoredMatch
 
 logger = logging.getLogger(__name__)
 
+UNREADABLE = (KeyError, DecodeError)
+"""What `load` raises for rules that are not installed, and for a damaged snapshot."""
+
 _READ = (
     *("id", "game", "rules_version", "secret", "visibility", "invite_code", "invited"),
     *("rematch_id", "voided", "snapshot", "seats__player_id", "seats__player__name"),
@@ -81,7 +84,7 @@ def load_many(match_ids: Sequence[str]) -> list[StoredMatch]:
     for found in filter(None, rows.values()):
         try:
             matches.append(_assemble(found))
-        except (DecodeError, KeyError) as error:
+        except UNREADABLE as error:
             logger.error("Match %s cannot be read: %s", found[0][0], type(error).__name__)
     return matches
 

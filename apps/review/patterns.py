@@ -9,7 +9,9 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from apps.accounts.models import Player
+from apps.core.paging import NEWEST_FIRST
 from apps.matches.models import Match, Move, Seat
+from apps.matches.queries import played_by
 from apps.review import playback, search
 from apps.review.wording import counted, duration
 
@@ -58,7 +60,7 @@ def among(matches: QuerySet[Match]) -> list[Signal]:
 
 
 def about(player: Player) -> list[Signal]:
-    results = _results(Match.objects.filter(seats__player=player), ONE_PLAYER)
+    results = _results(played_by(Match.objects.all(), player.id), ONE_PLAYER)
     found = [*_one_sided(results), *_fed(results), *_regular(results, ONE_PLAYER)]
     return [one for one in found if player in (one.player, *one.others)]
 
@@ -74,7 +76,7 @@ def is_regular(times_ms: Sequence[int]) -> bool:
 
 
 def _results(matches: QuerySet[Match], scope: Scope) -> list[_Result]:
-    standing = matches.filter(status="finished", voided=False).order_by("-created_at", "-id")
+    standing = NEWEST_FIRST.sort(matches.filter(status="finished", voided=False))
     rows = list(standing.values_list("id", "seq")[: scope.matches])
     seats = search.seats_by_match([match_id for match_id, _ in rows])
     return [

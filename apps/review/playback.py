@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from msgspec import DecodeError
 from msgspec.structs import replace
 
 from apps.engine.game import Viewer
@@ -18,8 +17,6 @@ from apps.matches.stored import StoredMatch
 from apps.review.wording import duration
 
 VIEWS_PER_REEL = 400
-UNREADABLE = (KeyError, DecodeError)
-"""What `store.load` raises for rules that are not installed, and for a damaged snapshot."""
 
 
 class TimedStep(NamedTuple):
@@ -41,7 +38,7 @@ class Reel(Shape, frozen=True):
 def load_if_readable(match_id: str) -> StoredMatch | None:
     try:
         return store.load(match_id)
-    except UNREADABLE:
+    except store.UNREADABLE:
         return None
 
 

@@ -11,14 +11,12 @@ from rest_framework.request import Request
 
 from apps.accounts.authentication import viewer_id
 from apps.core.endpoints import ApiView, Endpoint, reply
-from apps.core.paging import Ordering, Page
+from apps.core.paging import NEWEST_FIRST, Page
 from apps.core.problems import Problem, invalid
 from apps.matches import access, presenters, queries, schema, store
 from apps.matches.api.requests import MatchFilter, ViewQuery, read_moment
 from apps.matches.catalogue import GameConfig, installed_games
 from apps.matches.models import Match
-
-NEWEST_FIRST = Ordering("-created_at", "-id")
 
 
 class GamePage(Page[schema.AnyGameDescription], frozen=True):

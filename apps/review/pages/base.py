@@ -11,12 +11,11 @@ from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from apps.core.paging import Ordering, PageQuery, Window
+from apps.core.paging import NEWEST_FIRST, Ordering, PageQuery, Window
 from apps.core.problems import Problem
 from apps.review.judging import require_permission
 
 ROWS_PER_PAGE = 50
-NEWEST_FIRST = Ordering("-created_at", "-id")
 CONTENT_SECURITY_POLICY = (
     "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )

@@ -16,7 +16,7 @@ from apps.core.problems import invalid
 from apps.engine.table import MOVE_LIMIT
 from apps.leaderboards.queries import match_ratings
 from apps.leaderboards.shapes import SeatRating
-from apps.matches import faults
+from apps.matches import faults, store
 from apps.matches.audit import audit
 from apps.matches.models import Match, Seat
 from apps.matches.stored import StoredMatch
@@ -98,7 +98,7 @@ def _deeds(request: StaffRequest, match: Match) -> dict[str, Deed]:
 def _try_again(request: StaffRequest, match_id: str) -> bool:
     try:
         return judging.try_again(request.user, match_id)
-    except playback.UNREADABLE:
+    except store.UNREADABLE:
         raise PermissionDenied(f"{_UNREADABLE} Repair that first.") from None
 
 

@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.utils import timezone
 
-from apps.core.paging import Ordering
+from apps.core.paging import NEWEST_FIRST, OLDEST_FIRST
 from apps.core.problems import invalid
 from apps.matches import faults
 from apps.matches.models import Match
@@ -29,7 +29,7 @@ def exported(request: StaffRequest) -> HttpResponse:
     if not form.is_valid():
         name, errors = next(iter(form.errors.items()))
         raise invalid(f"/{name}", str(errors[0]))
-    newest_first = _found(request, form).order_by("-created_at", "-id")
+    newest_first = NEWEST_FIRST.sort(_found(request, form))
     ids = list(newest_first.values_list("id", flat=True)[: listing.MOST_EXPORTED + 1])
     if len(ids) > listing.MOST_EXPORTED:
         most = f"{listing.MOST_EXPORTED:,}"
@@ -47,7 +47,7 @@ def exported(request: StaffRequest) -> HttpResponse:
 @page("matches.view_match")
 def set_aside(request: StaffRequest) -> HttpResponse:
     matches = faults.set_aside().defer("secret", "snapshot")
-    window = paged(request, matches, Ordering("created_at", "id"))
+    window = paged(request, matches, OLDEST_FIRST)
     rows = listing.rows(request.user, window.rows)
     tries = faults.FAILURES_TO_SET_ASIDE
     return show(request, "set_aside", "Set aside", window=window, rows=rows, tries=tries)

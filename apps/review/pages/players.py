@@ -8,7 +8,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
 from apps.accounts.models import Player
+from apps.core.paging import NEWEST_FIRST
 from apps.leaderboards.queries import player_stats
+from apps.matches.queries import played_by
 from apps.review import audit_log, conflicts, judging, listing, patterns, search
 from apps.review.pages import reports
 from apps.review.pages.base import ROWS_PER_PAGE, StaffRequest, page, paged, show
@@ -39,8 +41,7 @@ def detail(request: StaffRequest, player_id: str) -> HttpResponse:
     deeds = _deeds(request, player_id)
     if response := answer_post(request, deeds.values()):
         return response
-    newest = ("-created_at", "-id")
-    matches = search.matches(staff, search.Criteria()).filter(seats__player=player)
+    matches = played_by(search.matches(staff, search.Criteria()), player_id)
     matches = matches if staff.has_perm("matches.view_match") else matches.none()
     cases = reports.listable(request).filter(Q(accused=player) | Q(reporter=player))
     return show(
@@ -53,8 +54,8 @@ def detail(request: StaffRequest, player_id: str) -> HttpResponse:
         is_involved=conflicts.has_stake_in(staff, player_id),
         stats=player_stats(player),
         signals=patterns.about(player) if staff.has_perm("review.view_report") else [],
-        rows=listing.rows(staff, list(matches.order_by(*newest)[:RECENT])),
-        reports=cases.order_by(*newest)[:RECENT],
+        rows=listing.rows(staff, list(NEWEST_FIRST.sort(matches)[:RECENT])),
+        reports=NEWEST_FIRST.sort(cases)[:RECENT],
         history=audit_log.visible_to(staff).filter(player=player)[:ROWS_PER_PAGE],
     )
 

@@ -8,15 +8,14 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
-from apps.core.paging import Ordering
+from apps.core.paging import NEWEST_FIRST, OLDEST_FIRST
 from apps.matches.models import Match
 from apps.review import audit_log, conflicts, judging, patterns, search
 from apps.review.models import Act, AuditEntry, Outcome, Report
-from apps.review.pages.base import NEWEST_FIRST, StaffRequest, page, paged, show
+from apps.review.pages.base import StaffRequest, page, paged, show
 from apps.review.pages.deeds import Deed, VerdictForm
 from apps.review.pages.filters import ReportFilter
 
-OLDEST_FIRST = Ordering("created_at", "id")
 _STATES = {"": Q(outcome=None), "closed": Q(outcome__isnull=False), "all": Q()}
 
 
@@ -54,7 +53,7 @@ class Docket:
 
     def __init__(self, request: StaffRequest, match: Match) -> None:
         self._request = request
-        reports = list(listable(request).filter(match=match).order_by("created_at", "id"))
+        reports = list(OLDEST_FIRST.sort(listable(request).filter(match=match)))
         verdicts = {report: self._verdict(report) for report in reports}
         self.deeds = list(verdicts.values())
         self.report = min(
@@ -97,7 +96,7 @@ class Docket:
 
     @cached_property
     def next_report(self) -> Report | None:
-        return listable(self._request).filter(outcome=None).order_by("created_at", "id").first()
+        return OLDEST_FIRST.sort(listable(self._request).filter(outcome=None)).first()
 
     def _verdict(self, report: Report) -> Deed:
         close = partial(judging.close_report, self._request.user, report)
