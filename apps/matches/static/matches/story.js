@@ -3,7 +3,7 @@
 /** @typedef {import("serai-api").components["schemas"]} Schemas */
 /** @typedef {import("./game.js").Names & {people: readonly boolean[]}} SeatNames */
 
-const inWords = new Intl.ListFormat("en-GB");
+import { inWords } from "./phrases.js";
 
 /** @param {string} level */
 export function botName(level) {
@@ -34,7 +34,7 @@ export function seatNames({ seats }) {
 export function tellResult({ reason, standings }, names) {
   const winners = standings.filter(({ rank }) => rank === 1).map(({ seat }) => names[seat] ?? "");
   if (winners.length === 0) return "The match was cancelled.";
-  const won = `${inWords.format(winners)} ${winners.length > 1 ? "share the win" : "wins"}`;
+  const won = `${inWords(winners)} ${winners.length > 1 ? "share the win" : "wins"}`;
   if (reason === "forfeit") return `${won} by forfeit.`;
   return reason === "move_limit" ? `${won} at the move limit.` : `${won}.`;
 }
@@ -48,8 +48,7 @@ export function tellResult({ reason, standings }, names) {
  * @returns {string[]}
  */
 export function tell(entry, names, board) {
-  const events = "events" in entry ? entry.events : [];
-  const ending = events.flatMap((event) =>
+  const ending = entry.events.flatMap((event) =>
     "standings" in event && event.standings.length > 0 ? [tellResult(event, names)] : [],
   );
   return [...tellShared(entry, names), ...board.narrate(entry, names), ...ending];

@@ -1,6 +1,6 @@
 // Countdowns, by the server's clock.
 
-import { html } from "/static/matches/dom.js";
+import { html, say } from "/static/matches/dom.js";
 import { until } from "./time.js";
 import { timeLeft } from "./wording.js";
 
@@ -14,8 +14,7 @@ export function clock(deadline) {
 /** @param {HTMLTimeElement} element */
 function tick(element) {
   const left = until(element.dateTime);
-  const text = `${timeLeft(left)} left`;
-  if (element.textContent !== text) element.textContent = text;
+  say(element, `${timeLeft(left)} left`);
   element.classList.toggle("urgent", left <= URGENT_MS);
   return element;
 }

@@ -3,6 +3,7 @@
 /** @import { Game, Summary } from "./contract.js" */
 
 import { html } from "/static/matches/dom.js";
+import { counted, inWords, ordinal } from "/static/matches/phrases.js";
 import { seatNames, tellResult } from "/static/matches/story.js";
 import { send } from "./api.js";
 import { clock } from "./clocks.js";
@@ -11,7 +12,7 @@ import { matchLink } from "./seating.js";
 import { me } from "./session.js";
 import { repeat } from "./time.js";
 import { action, hint, slot } from "./widgets.js";
-import { counted, day, inWords, place, settingsOf } from "./wording.js";
+import { day, settingsOf } from "./wording.js";
 
 const REFRESH_MS = 5000;
 
@@ -109,7 +110,7 @@ function news(match, game, own) {
     const voided = result.voided ? " Voided." : "";
     const standing = result.standings.find(({ seat }) => seat === own);
     const outcome = standing
-      ? `${place(standing.rank)} of ${seats.length}, with ${standing.score} ${game.play.scoreUnit}.`
+      ? `${ordinal(standing.rank)} of ${seats.length}, with ${standing.score} ${game.play.scoreUnit}.`
       : tellResult(result, seatNames(match));
     return `${day(finished_at)} · ${outcome}${voided}`;
   }

@@ -2,34 +2,14 @@
 
 /** @import { Game, Match, Summary } from "./contract.js" */
 
+import { counted } from "/static/matches/phrases.js";
+
 const UNITS = /** @type {const} */ ([
   ["day", 86_400],
   ["hour", 3600],
   ["minute", 60],
   ["second", 1],
 ]);
-const lists = new Intl.ListFormat("en-GB");
-const places = new Intl.PluralRules("en", { type: "ordinal" });
-
-/** @param {readonly string[]} items */
-export function inWords(items) {
-  return lists.format(items);
-}
-
-/**
- * @param {number} count
- * @param {string} noun
- */
-export function counted(count, noun) {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-/** @param {number} rank */
-export function place(rank) {
-  /** @type {Record<string, string>} */
-  const endings = { one: "st", two: "nd", few: "rd" };
-  return `${rank}${endings[places.select(rank)] ?? "th"}`;
-}
 
 /**
  * In the largest unit that measures it exactly.

@@ -3,7 +3,8 @@
 /** @import { Column, Kind } from "./types.js" */
 
 import { html, svg } from "/static/matches/dom.js";
-import { at, drawBadge, drawBlock, drawTile } from "./pieces.js";
+import { at } from "/static/matches/drawing.js";
+import { drawBadge, drawBlock, drawTile } from "./pieces.js";
 import { KINDS, stackPoints } from "./stacks.js";
 import { drawEarned } from "./stage.js";
 import { drawText } from "./text.js";

@@ -3,9 +3,10 @@
 /** @import { Picture, Scene } from "./types.js" */
 
 import { svg } from "/static/matches/dom.js";
+import { at } from "/static/matches/drawing.js";
 import { centre, RACK, scoreBox, seatBox, spotBox, supplyBox, WIDTH } from "./layout.js";
 import { orderOf, ranking } from "./picture.js";
-import { at, drawBadge, drawBlock, drawHand } from "./pieces.js";
+import { drawBadge, drawBlock, drawHand } from "./pieces.js";
 import { KINDS, stackPoints } from "./stacks.js";
 import { drawEarned } from "./stage.js";
 import { drawText, fitName } from "./text.js";

@@ -3,6 +3,7 @@
 /** @import { Column, Kind } from "./types.js" */
 
 import { svg } from "/static/matches/dom.js";
+import { at } from "/static/matches/drawing.js";
 
 const ROUND = {
   body: "M-7-21H7A22 21.6 0 0 1 7 20H-7A22 21.6 0 0 1-7-21Z",
@@ -26,14 +27,6 @@ const GLYPHS = {
 };
 const STAR =
   "M0-12L3.5-8.5H8.5V-3.5L12 0L8.5 3.5V8.5H3.5L0 12L-3.5 8.5H-8.5V3.5L-12 0L-8.5-3.5V-8.5H-3.5Z";
-
-/**
- * @param {{x: number, y: number, scale?: number}} place
- * @param {(Node | false | null | undefined)[]} children
- */
-export function at({ x, y, scale = 1 }, ...children) {
-  return svg("g", { transform: `translate(${x} ${y}) scale(${scale})` }, children);
-}
 
 /** @param {Kind} kind */
 export function drawBlock(kind, { standing = false } = {}) {

@@ -3,7 +3,7 @@
 /** @import { OptionChoice, Play, TableLink } from "/static/matches/game.js" */
 /** @import { Body, Entry, Match } from "./types.js" */
 
-import { html } from "/static/matches/dom.js";
+import { html, say } from "/static/matches/dom.js";
 import { advise } from "./advice.js";
 import { drawBoard } from "./board.js";
 import { Choices } from "./choices.js";
@@ -128,13 +128,4 @@ export function createPlay(table) {
  */
 function button(label, onclick) {
   return html("button", { type: "button", onclick }, label);
-}
-
-/**
- * A screen reader repeats a live region that is written again, even with the same words.
- * @param {HTMLElement} element
- * @param {string} text
- */
-function say(element, text) {
-  if (element.textContent !== text) element.textContent = text;
 }

@@ -3,6 +3,7 @@
 /** @import { Cell, Column, Offer, Picture, Step } from "./types.js" */
 
 import { svg } from "/static/matches/dom.js";
+import { at, reducedMotion } from "/static/matches/drawing.js";
 import {
   ARCH_TOP,
   cellBox,
@@ -15,7 +16,7 @@ import {
   tileBox,
   WIDTH,
 } from "./layout.js";
-import { at, drawBadge, drawBlock, drawStar, drawTile } from "./pieces.js";
+import { drawBadge, drawBlock, drawStar, drawTile } from "./pieces.js";
 import { hasBonus, LEVELS, SPOTS, score, stackPoints } from "./stacks.js";
 import { drawText } from "./text.js";
 import { letter } from "./words.js";
@@ -146,7 +147,7 @@ function drawStacked(cell, { stacks, shown, steps, moving, offers, liftedSpot })
  * @param {number} turn
  */
 function animate(piece, step, turn) {
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  if (reducedMotion.matches) return;
   const to = cellBox(step);
   const from = step.from ? cellBox(step.from) : { x: to.x, y: to.y - 40 };
   const [x, y] = [from.x - to.x, from.y - to.y];

@@ -3,6 +3,7 @@
 /** @import { Names } from "/static/matches/game.js" */
 /** @import { Column, Entry, Kind, KnownEvent } from "./types.js" */
 
+import { counted } from "/static/matches/phrases.js";
 import { hasBonus } from "./stacks.js";
 
 export const TIE_RULE = "A tie goes to whoever came later in the turn order.";
@@ -27,12 +28,12 @@ export function letter(spot) {
 
 /** @param {number} count */
 export function points(count) {
-  return count === 1 ? "1 point" : `${count} points`;
+  return counted(count, "point");
 }
 
 /** @param {Entry} entry */
 export function eventsOf(entry) {
-  return /** @type {KnownEvent[]} */ ("events" in entry ? entry.events : []);
+  return /** @type {KnownEvent[]} */ (entry.events);
 }
 
 /**

@@ -3,10 +3,11 @@
 /** @import { Colour, Scene } from "./types.js" */
 
 import { svg } from "/static/matches/dom.js";
+import { at } from "/static/matches/drawing.js";
 import { COLOURS, freshEntries, heldBy, latest } from "./facts.js";
 import { travel } from "./motion.js";
 import { countFaces, namePawns } from "./narrate.js";
-import { drawPawn, place } from "./pieces.js";
+import { drawPawn } from "./pieces.js";
 import { drawSeat, heldSpot, rowTop, seatNote } from "./seats.js";
 import { centreSpot, drawCentre, drawMarkers, drawTrack, WIDTH } from "./track.js";
 
@@ -42,7 +43,7 @@ function drawPlacedPawn(scene, colour) {
   /** @param {number | null} holder */
   const spotOf = (holder) => (holder === null ? centreSpot(colour) : heldSpot(holder, colour));
   const holder = scene.match.state.pawns[colour];
-  const pawn = place(spotOf(holder), drawPawn(colour));
+  const pawn = at(spotOf(holder), drawPawn(colour));
   const fresh = freshEntries(scene);
   const from =
     holder === null

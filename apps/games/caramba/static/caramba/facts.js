@@ -36,7 +36,7 @@ export function soleColour(faces) {
  * @param {Type} type
  */
 export function eventIn(entry, type) {
-  const events = entry && "events" in entry ? entry.events : [];
+  const events = entry?.events ?? [];
   return /** @type {Events[Type] | undefined} */ (events.find((event) => event.type === type));
 }
 

@@ -2,7 +2,7 @@
 
 /** @import { Spot } from "./types.js" */
 
-const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+import { reducedMotion } from "/static/matches/drawing.js";
 
 /**
  * @param {Element} element

@@ -3,9 +3,8 @@
 /** @import { Names } from "/static/matches/game.js" */
 /** @import { Colour, Entry, Events } from "./types.js" */
 
+import { inWords } from "/static/matches/phrases.js";
 import { ALL_DICE, COLOURS, eventIn, heldBy, soleColour } from "./facts.js";
-
-export const inWords = new Intl.ListFormat("en-GB");
 
 /**
  * @param {Entry} entry
@@ -39,7 +38,7 @@ export function countFaces(faces) {
     count: faces.filter((face) => face === colour).length,
   }));
   const shown = counts.filter(({ count }) => count > 0).sort((a, b) => b.count - a.count);
-  return inWords.format(shown.map(({ colour, count }) => `${count} ${colour}`));
+  return inWords(shown.map(({ colour, count }) => `${count} ${colour}`));
 }
 
 /**
@@ -48,7 +47,7 @@ export function countFaces(faces) {
  */
 export function namePawns(colours) {
   if (colours.length === 0) return "no pawn";
-  return `the ${inWords.format(colours)} ${colours.length > 1 ? "pawns" : "pawn"}`;
+  return `the ${inWords(colours)} ${colours.length > 1 ? "pawns" : "pawn"}`;
 }
 
 /**

@@ -1,6 +1,6 @@
 // Dice, pawns and markers, each drawn around (0, 0). Pips tell colours apart, and shapes seats.
 
-/** @import { Colour, Spot } from "./types.js" */
+/** @import { Colour } from "./types.js" */
 
 import { svg } from "/static/matches/dom.js";
 import { POINTS } from "./facts.js";
@@ -63,14 +63,6 @@ export function drawMarker(seat) {
     svg("path", { d: MARKER_OUTLINES[seat] }),
     svg("circle", { r: 2.6, cy: seat === 3 ? 2 : 0 }),
   );
-}
-
-/**
- * @param {Spot} spot
- * @param {SVGElement[]} pieces
- */
-export function place({ x, y, scale = 1 }, ...pieces) {
-  return svg("g", { transform: `translate(${x} ${y}) scale(${scale})` }, pieces);
 }
 
 /**

@@ -3,8 +3,9 @@
 /** @import { Colour } from "./types.js" */
 
 import { html, svg } from "/static/matches/dom.js";
+import { at } from "/static/matches/drawing.js";
 import { ALL_DICE, COLOURS, FINISH_SQUARE, POINTS } from "./facts.js";
-import { drawDie, drawPawn, icon, place } from "./pieces.js";
+import { drawDie, drawPawn, icon } from "./pieces.js";
 
 const FACES_IN_SIX = { black: 3, blue: 2, red: 1 };
 
@@ -44,14 +45,14 @@ export function drawRules() {
 export function drawEmblem() {
   /** @type {(colour: Colour, x: number, y: number, angle: number) => SVGElement} */
   const thrown = (colour, x, y, angle) =>
-    place({ x, y, scale: 0.68 }, svg("g", { transform: `rotate(${angle})` }, drawDie(colour)));
+    at({ x, y, scale: 0.68 }, svg("g", { transform: `rotate(${angle})` }, drawDie(colour)));
   return svg(
     "svg",
     { class: "caramba-emblem", viewBox: "0 0 100 100", "aria-hidden": "true" },
     svg("circle", { class: "caramba-rim", cx: 50, cy: 50, r: 48 }),
     svg("circle", { class: "caramba-centre", cx: 50, cy: 50, r: 41 }),
     svg("circle", { class: "caramba-stitch", cx: 50, cy: 50, r: 37 }),
-    place({ x: 50, y: 44, scale: 1.05 }, drawPawn("red")),
+    at({ x: 50, y: 44, scale: 1.05 }, drawPawn("red")),
     thrown("black", 25, 70, -16),
     thrown("blue", 75, 70, 14),
   );

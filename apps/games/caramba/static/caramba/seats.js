@@ -3,9 +3,10 @@
 /** @import { Colour, Match, Scene, Spot } from "./types.js" */
 
 import { html, svg } from "/static/matches/dom.js";
+import { at } from "/static/matches/drawing.js";
 import { ALL_DICE, COLOURS, freshEntries, heldBy, lastRoll, latest, worth } from "./facts.js";
 import { tumble } from "./motion.js";
-import { drawDie, drawMarker, drawPawn, drawPawnGap, place } from "./pieces.js";
+import { drawDie, drawMarker, drawPawn, drawPawnGap } from "./pieces.js";
 import { TRACK_HEIGHT, WIDTH } from "./track.js";
 
 const ROW_HEIGHT = 42;
@@ -52,13 +53,13 @@ export function drawSeat(scene, seat) {
     "g",
     { class: `caramba-row caramba-seat-${seat}${lit ? " lit" : ""}` },
     svg("rect", { class: "mat", x: 1, y: top, width: WIDTH - 2, height: ROW_HEIGHT - 4, rx: 10 }),
-    place({ x: 18, y: top + 19 }, drawMarker(seat)),
+    at({ x: 18, y: top + 19 }, drawMarker(seat)),
     svg("foreignObject", { x: 34, y: top + 2, width: DICE_LEFT - 36, height: 34 }, label),
     recapped
       ? drawRecap(seat, tally.round, heldBy(tally.pawns, seat))
       : [
           ...drawDice(scene, seat),
-          ...COLOURS.map((colour) => place(heldSpot(seat, colour), drawPawnGap())),
+          ...COLOURS.map((colour) => at(heldSpot(seat, colour), drawPawnGap())),
         ],
   );
 }
@@ -87,7 +88,7 @@ function drawDice(scene, seat) {
     // A roll that changes no face is still a change to draw.
     die.setAttribute("data-roll", String(number ?? 0));
     if (fresh?.rolled.includes(index)) tumble(die);
-    return place({ x: DICE_LEFT + 11 + 23.5 * index, y: rowTop(seat) + 19, scale: 0.56 }, die);
+    return at({ x: DICE_LEFT + 11 + 23.5 * index, y: rowTop(seat) + 19, scale: 0.56 }, die);
   });
 }
 
@@ -107,6 +108,6 @@ function drawRecap(seat, round, held) {
       `Round ${round}: `,
       svg("tspan", {}, `+${worth(held)}`),
     ),
-    held.map((colour) => place(heldSpot(seat, colour), drawPawn(colour))),
+    held.map((colour) => at(heldSpot(seat, colour), drawPawn(colour))),
   );
 }

@@ -3,9 +3,10 @@
 /** @import { Colour, Scene, Spot } from "./types.js" */
 
 import { svg } from "/static/matches/dom.js";
+import { at } from "/static/matches/drawing.js";
 import { COLOURS, FINISH_SQUARE, freshEntries, latest, POINTS } from "./facts.js";
 import { travel } from "./motion.js";
-import { drawMarker, drawPawnGap, place } from "./pieces.js";
+import { drawMarker, drawPawnGap } from "./pieces.js";
 
 export const WIDTH = 360;
 export const TRACK_HEIGHT = 184;
@@ -35,7 +36,7 @@ export function drawTrack(scene) {
     drawSquare(index + 1, occupied.includes(index + 1)),
   );
   const cacti = [-1, 1].map((side) =>
-    place(
+    at(
       { x: MIDDLE.x + side * 110, y: MIDDLE.y, scale: 0.85 },
       svg("ellipse", { class: "caramba-shadow", cy: 18, rx: 12, ry: 3 }),
       svg("path", { class: "caramba-cactus", d: CACTUS, transform: `scale(${side} 1)` }),
@@ -66,8 +67,8 @@ export function drawCentre({ match: { state } }) {
       {},
       svg("ellipse", { class: "caramba-shadow", cx: spot.x, cy: spot.y + 22, rx: 22, ry: 4 }),
       holder !== null && [
-        place(spot, drawPawnGap()),
-        place({ x: spot.x, y: spot.y + 11, scale: 0.75 }, drawMarker(holder)),
+        at(spot, drawPawnGap()),
+        at({ x: spot.x, y: spot.y + 11, scale: 0.75 }, drawMarker(holder)),
       ],
       svg(
         "text",
@@ -97,7 +98,7 @@ export function drawMarkers(scene) {
     const { scale, xs, ys } = HUDDLES[sharers.length - 1];
     const { x, y } = middleOf(square);
     const spot = { x: x + xs[sharers.indexOf(seat)], y: y + ys[sharers.indexOf(seat)], scale };
-    const marker = place(spot, drawMarker(seat));
+    const marker = at(spot, drawMarker(seat));
     const from = tally ? tally.squares[seat] - tally.points[seat] : square;
     const passed = Array.from({ length: square - from }, (_, step) => middleOf(from + step));
     if (passed.length > 0) travel(marker, [...passed, spot], 220);

@@ -1,10 +1,10 @@
 /** @import { Body, Form, State } from "./types.js" */
 
 import { html, svg } from "/static/matches/dom.js";
+import { counted } from "/static/matches/phrases.js";
 import { at, flask, group } from "./art.js";
-import { button, clamp, enable, moveButton } from "./controls.js";
+import { button, clamp, enable, formGroup, moveButton } from "./controls.js";
 import { currentStage, racingSeats } from "./facts.js";
-import { count } from "./words.js";
 
 /**
  * @param {(body: Body) => void} send
@@ -45,11 +45,11 @@ export function createBidForm(send) {
   function draw() {
     slider.max = String(water);
     slider.value = String(flasks);
-    slider.ariaValueText = `${flasks} of ${count(water, "flask")}`;
+    slider.ariaValueText = `${flasks} of ${counted(water, "flask")}`;
     rack.replaceChildren(...drawRack(water, flasks));
     seal.replaceChildren(
-      `${sealed ? "You bid" : "Seal a bid of"} ${count(flasks, "flask")}`,
-      html("small", {}, ` leaves ${water - flasks}, with ${count(toGo, "space")} to go`),
+      `${sealed ? "You bid" : "Seal a bid of"} ${counted(flasks, "flask")}`,
+      html("small", {}, ` leaves ${water - flasks}, with ${counted(toGo, "space")} to go`),
     );
     enable(slider, open);
     enable(fewer, open && flasks > 0);
@@ -65,13 +65,7 @@ export function createBidForm(send) {
     more,
   );
   return {
-    element: html(
-      "div",
-      { class: "caravan-form", role: "group", "aria-label": "Your bid" },
-      hint,
-      dial,
-      seal,
-    ),
+    element: formGroup("Your bid", hint, dial, seal),
     reset(state, seat) {
       flasks = evenShare(state, seat);
     },

@@ -1,8 +1,16 @@
-// Buttons for the three forms. They are never `disabled`, which would drop the keyboard's focus.
+// Parts of the three forms. Buttons are never `disabled`, which would drop the keyboard's focus.
 
 /** @import { Attributes, Child } from "/static/matches/dom.js" */
 
 import { html } from "/static/matches/dom.js";
+
+/**
+ * @param {string} label
+ * @param {(Child | Child[])[]} children
+ */
+export function formGroup(label, ...children) {
+  return html("div", { class: "caravan-form", role: "group", "aria-label": label }, ...children);
+}
 
 /**
  * @param {Attributes} attributes

@@ -2,6 +2,7 @@
 
 /** @import { Road, Scene, Stage, State } from "./types.js" */
 
+import { ordinal } from "/static/matches/phrases.js";
 import {
   at,
   box,
@@ -18,7 +19,6 @@ import {
 } from "./art.js";
 import { effectAt } from "./facts.js";
 import { DESERT_HEIGHT, layRoad, stand, WIDTH } from "./road.js";
-import { ordinal } from "./words.js";
 
 const STARS = [
   [196, 7],

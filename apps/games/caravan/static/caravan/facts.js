@@ -28,7 +28,7 @@ export const sackDots = (state, seat) => state.splits[seat]?.sacks[state.stage -
  * @param {Entry | undefined} entry
  */
 export function eventsIn(entry) {
-  return /** @type {GameEvent[]} */ (entry && "events" in entry ? entry.events : []);
+  return /** @type {GameEvent[]} */ (entry?.events ?? []);
 }
 
 /**

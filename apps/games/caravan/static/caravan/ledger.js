@@ -3,6 +3,8 @@
 /** @import { Scene } from "./types.js" */
 
 import { svg } from "/static/matches/dom.js";
+import { nameFitter } from "/static/matches/drawing.js";
+import { ordinal } from "/static/matches/phrases.js";
 import {
   at,
   box,
@@ -19,12 +21,11 @@ import {
 } from "./art.js";
 import { fortuneOf, lastResolve, sackDots } from "./facts.js";
 import { WIDTH } from "./road.js";
-import { ordinal } from "./words.js";
 
 const [HEAD, ROW] = [18, 27];
 const COLUMN = { name: 35, silk: 155, water: 191, last: 238, now: 338 };
-const NAME_FONT = "600 11px system-ui, sans-serif";
-const ruler = new OffscreenCanvas(1, 1).getContext("2d");
+
+export const fitName = nameFitter("600 11px system-ui, sans-serif");
 
 /** @param {number} seats */
 export const ledgerHeight = (seats) => HEAD + seats * ROW + 3;
@@ -56,7 +57,7 @@ function drawRow(scene, seat) {
   const water = state.phase === "splitting" ? "–" : (state.water[seat] ?? "?");
   const holdsSack = state.has_sack[seat];
   const aside = remark(scene, seat);
-  const name = shorten(scene.names[seat], holdsSack ? 92 : 108);
+  const name = fitName(scene.names[seat], holdsSack ? 92 : 108);
   return group(
     `row seat-${seat}`,
     svg("title", {}, scene.names[seat]),
@@ -130,20 +131,4 @@ function drawDecision({ match: { state, seats, result } }, seat) {
     card(bid),
     state.sack_plays[seat] && at(-16, 3, 0.75, sack(sackDots(state, seat))),
   ];
-}
-
-/**
- * SVG text does not wrap or clip. The end is kept, since it tells namesakes apart.
- * @param {string} name
- * @param {number} room
- */
-export function shorten(name, room) {
-  if (!ruler) return name;
-  ruler.font = NAME_FONT;
-  const letters = Array.from(new Intl.Segmenter().segment(name), ({ segment }) => segment);
-  let shown = name;
-  for (let kept = letters.length - 3; kept > 0 && ruler.measureText(shown).width > room; kept--) {
-    shown = `${letters.slice(0, kept).join("")}…${letters.slice(-2).join("")}`;
-  }
-  return shown;
 }

@@ -3,12 +3,14 @@
 
 /** @import { Entry, EventOf, Scene } from "./types.js" */
 
+import { reducedMotion } from "/static/matches/drawing.js";
+import { ordinal } from "/static/matches/phrases.js";
 import { at, box, camel, card, group, label, silk } from "./art.js";
 import { drawDesert } from "./desert.js";
 import { eventsOf, fortuneOf, lastResolve } from "./facts.js";
-import { shorten } from "./ledger.js";
+import { fitName } from "./ledger.js";
 import { stand, WIDTH } from "./road.js";
-import { change, ordinal } from "./words.js";
+import { change } from "./words.js";
 
 /** @typedef {ReturnType<typeof drawDesert>} Desert */
 
@@ -24,7 +26,7 @@ export const revealsBids = (entry) => eventsOf(entry, "bids_revealed").length > 
  * @param {SVGElement} ledger
  */
 export function perform(scene, desert, ledger) {
-  if (scene.fresh <= 0 || matchMedia("(prefers-reduced-motion: reduce)").matches) return [];
+  if (scene.fresh <= 0 || reducedMotion.matches) return [];
   const fresh = scene.log.slice(-scene.fresh);
   const round = fresh.slice(Math.max(0, fresh.findLastIndex(revealsBids)));
   const [reveal] = eventsOf(round[0], "bids_revealed");
@@ -134,7 +136,7 @@ function drawBanner({ names }, title, seats, drawAbove) {
       1,
       drawAbove(seat),
       at(0, 52, 0.66, camel(seat)),
-      group(`seat-${seat}`, label("name middle", 0, 66, shorten(names[seat], pitch - 4))),
+      group(`seat-${seat}`, label("name middle", 0, 66, fitName(names[seat], pitch - 4))),
     ),
   );
   return at(

@@ -3,8 +3,9 @@
 /** @import { Names } from "/static/matches/game.js" */
 /** @import { Entry, GameEvent, Scene } from "./types.js" */
 
+import { counted, inWords, ordinal } from "/static/matches/phrases.js";
 import { currentStage, eventsIn, sackDots } from "./facts.js";
-import { change, count, listed, ordinal, tellSpace } from "./words.js";
+import { change, tellSpace } from "./words.js";
 
 /**
  * @param {Entry} entry
@@ -21,7 +22,7 @@ function tellMove(entry) {
   if (!("data" in entry)) return null;
   switch (entry.type) {
     case "bid":
-      return entry.data ? `sealed a bid of ${count(entry.data.flasks, "flask")}` : "sealed a bid";
+      return entry.data ? `sealed a bid of ${counted(entry.data.flasks, "flask")}` : "sealed a bid";
     case "sack":
       if (!entry.data) return "decided in secret whether to play their sack";
       return `chose to ${entry.data.play ? "play" : "keep"} their sack`;
@@ -34,7 +35,7 @@ function tellMove(entry) {
 
 /** @param {{water: number[], sacks: number[]}} split */
 function tellSplit({ water, sacks }) {
-  return `${listed(water.map(String))} flasks, with sacks of ${listed(sacks.map(String))}`;
+  return `${inWords(water.map(String))} flasks, with sacks of ${inWords(sacks.map(String))}`;
 }
 
 /**
@@ -45,7 +46,7 @@ function tellEvent(event, names) {
   const name = "seat" in event ? names[event.seat] : "";
   /** @param {(number | null)[]} values */
   const bySeat = (values) =>
-    listed(values.flatMap((value, seat) => (value === null ? [] : `${value} for ${names[seat]}`)));
+    inWords(values.flatMap((value, seat) => (value === null ? [] : `${value} for ${names[seat]}`)));
   switch (event.type) {
     case "stage_started":
       return `Stage ${event.stage} began, with every camel at the camp and fresh water.`;
@@ -54,7 +55,7 @@ function tellEvent(event, names) {
     case "sack_played":
       return `${name} played a sack, adding ${event.dots} to their bid.`;
     case "camel_moved": {
-      const spaces = count(event.to_position - event.from_position, "space");
+      const spaces = counted(event.to_position - event.from_position, "space");
       return `${name} ${tellStanding(event)}, and moved ${spaces} to space ${event.to_position}.`;
     }
     case "camel_walked_home":
@@ -76,7 +77,7 @@ function tellEvent(event, names) {
  */
 export function tellStanding({ strength, steps }) {
   if (steps === 1) return `bid lowest with ${strength}`;
-  return `matched or beat ${count(steps - 1, "rival")} with ${strength}`;
+  return `matched or beat ${counted(steps - 1, "rival")} with ${strength}`;
 }
 
 /** @param {Scene} scene */
@@ -86,7 +87,7 @@ export function describePosition(scene) {
   const roads = stages.map((stage) => {
     const spaces = stage.spaces.map(({ position, effect }) => `${change(effect)} on ${position}`);
     const road = `Stage ${state.board.indexOf(stage) + 1} has its castle on space ${stage.length}`;
-    return `${listed([road, ...spaces])}.`;
+    return `${inWords([road, ...spaces])}.`;
   });
   const seats = scene.names.map((_, seat) => describeSeat(scene, seat));
   return [`Caravan, round ${state.round}.`, ...roads, ...seats].join(" ");
@@ -102,7 +103,7 @@ function describeSeat({ match: { state, seats, you }, names }, seat) {
   const facts = [
     place ? `arrived ${ordinal(place)}` : `on space ${state.positions[seat]}`,
     `${state.silk[seat]} silk`,
-    water !== null && count(water, "flask"),
+    water !== null && counted(water, "flask"),
     state.has_sack[seat] && (dots ? `a sack of ${dots}` : "a sack"),
     split && `a split of ${tellSplit(split)}`,
     bid !== null && `a bid of ${bid}`,

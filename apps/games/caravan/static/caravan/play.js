@@ -4,6 +4,7 @@
 /** @import { Body, Entry, Form, Match, Scene } from "./types.js" */
 
 import { html } from "/static/matches/dom.js";
+import { counted, ordinal } from "/static/matches/phrases.js";
 import { createBidForm } from "./bid-form.js";
 import { eventsOf, fortuneOf, lastResolve } from "./facts.js";
 import { tellStanding } from "./narration.js";
@@ -11,7 +12,7 @@ import { createProjector } from "./projector.js";
 import { drawLegend } from "./rules.js";
 import { createSackForm } from "./sack-form.js";
 import { createSplitForm } from "./split-form.js";
-import { count, ordinal, tellSpace } from "./words.js";
+import { tellSpace } from "./words.js";
 
 export { drawEmblem, drawRules } from "./rules.js";
 
@@ -152,5 +153,5 @@ function tellOwnRound({ match: { state }, log }, seat) {
       : "Race to the castle: the sooner you arrive, the more silk you win. The arrow marks your camel.";
   }
   const stop = spaces.map((space) => ` You ${tellSpace(space)}.`).join("");
-  return `You ${tellStanding(moved)}, so you moved ${count(moved.steps, "space")}.${stop}`;
+  return `You ${tellStanding(moved)}, so you moved ${counted(moved.steps, "space")}.${stop}`;
 }

@@ -1,10 +1,11 @@
 /** @import { Body, Form, State } from "./types.js" */
 
 import { html } from "/static/matches/dom.js";
+import { counted } from "/static/matches/phrases.js";
 import { icon, sack } from "./art.js";
-import { enable, moveButton } from "./controls.js";
+import { enable, formGroup, moveButton } from "./controls.js";
 import { currentStage, effectAt, racingSeats, sackDots } from "./facts.js";
-import { change, count } from "./words.js";
+import { change } from "./words.js";
 
 /**
  * @param {(body: Body) => void} send
@@ -16,12 +17,7 @@ export function createSackForm(send) {
   const play = moveButton({ class: "caravan-send" }, () => send({ play: true }));
   const choices = html("div", { class: "caravan-choices" }, keep, play);
   return {
-    element: html(
-      "div",
-      { class: "caravan-form", role: "group", "aria-label": "Your sack" },
-      hint,
-      choices,
-    ),
+    element: formGroup("Your sack", hint, choices),
     reset() {},
     show(state, seat, canMove) {
       const dots = sackDots(state, seat) ?? 0;
@@ -55,5 +51,5 @@ function foresee(state, seat, dots) {
   const position = state.positions[seat] + steps;
   if (position >= stage.length) return ` Bid ${strength} reaches the castle`;
   const effect = effectAt(stage, position);
-  return ` Bid ${strength} moves ${count(steps, "space")}${effect ? `, onto ${change(effect)}` : ""}`;
+  return ` Bid ${strength} moves ${counted(steps, "space")}${effect ? `, onto ${change(effect)}` : ""}`;
 }

@@ -1,9 +1,9 @@
 /** @import { Body, Form } from "./types.js" */
 
 import { html } from "/static/matches/dom.js";
+import { counted } from "/static/matches/phrases.js";
 import { icon, sack } from "./art.js";
-import { button, clamp, enable, moveButton } from "./controls.js";
-import { count } from "./words.js";
+import { button, clamp, enable, formGroup, moveButton } from "./controls.js";
 
 const TOTAL_WATER = 60;
 /** By stage, the stages that make up for a change to its water, in the order that they are asked. */
@@ -82,7 +82,7 @@ export function createSplitForm(send) {
       if (!beingRetyped && field.valueAsNumber !== water[stage]) field.value = String(water[stage]);
       field.readOnly = !open;
       swap.replaceChildren(icon(sack(sacks[stage])));
-      swap.ariaLabel = `Swap the sack for stage ${stage + 1}, now ${count(sacks[stage], "dot")}`;
+      swap.ariaLabel = `Swap the sack for stage ${stage + 1}, now ${counted(sacks[stage], "dot")}`;
       enable(fewer, open && water[stage] > 0);
       enable(more, open && water[stage] < TOTAL_WATER);
       enable(swap, open);
@@ -92,13 +92,7 @@ export function createSplitForm(send) {
 
   const shares = rows.map(({ element }) => element);
   return {
-    element: html(
-      "div",
-      { class: "caravan-form", role: "group", "aria-label": "Your split" },
-      hint,
-      shares,
-      seal,
-    ),
+    element: formGroup("Your split", hint, shares, seal),
     reset({ board }) {
       const spaces = board.reduce((sum, { length }) => sum + length, 0);
       const [first, second] = board.map(({ length }) =>

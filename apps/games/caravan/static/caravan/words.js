@@ -2,26 +2,14 @@
 
 /** @import { Effect, EventOf } from "./types.js" */
 
-const inWords = new Intl.ListFormat("en-GB");
+import { counted } from "/static/matches/phrases.js";
 
-/** @param {string[]} items */
-export const listed = (items) => inWords.format(items);
-
-/**
- * @param {number} amount
- * @param {string} noun
- */
-export const count = (amount, noun) => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-
-/** @param {number} place From 1 to 5. */
-export const ordinal = (place) => `${place}${["st", "nd", "rd"][place - 1] ?? "th"}`;
-
-/** @type {Record<Effect, {name: string, sign: string, most: number, good: "water" | "silk"}>} */
+/** @type {Record<Effect, {sign: string, most: number, good: "water" | "silk"}>} */
 export const EFFECTS = {
-  gain_water: { name: "a well", sign: "+", most: 2, good: "water" },
-  gain_silk: { name: "a market", sign: "+", most: 1, good: "silk" },
-  lose_water: { name: "a sandstorm", sign: "−", most: 2, good: "water" },
-  lose_silk: { name: "robbers", sign: "−", most: 1, good: "silk" },
+  gain_water: { sign: "+", most: 2, good: "water" },
+  gain_silk: { sign: "+", most: 1, good: "silk" },
+  lose_water: { sign: "−", most: 2, good: "water" },
+  lose_silk: { sign: "−", most: 1, good: "silk" },
 };
 
 /**
@@ -39,7 +27,7 @@ export function change(effect, amount) {
  * @param {EventOf<"space_acted">} event
  */
 export function tellSpace({ effect, amount }) {
-  const flasks = amount === null ? "up to 2 flasks" : count(amount, "flask");
+  const flasks = amount === null ? "up to 2 flasks" : counted(amount, "flask");
   const [met, outcome, nothing] = {
     gain_water: ["stopped at a well", `got back ${flasks}`, "no spent water to get back"],
     gain_silk: ["stopped at a market", `gained ${amount} silk`, "nothing to gain"],

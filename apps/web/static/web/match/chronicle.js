@@ -3,7 +3,7 @@
 /** @import { Entry, Game } from "../contract.js" */
 /** @import { SeatNames } from "/static/matches/story.js" */
 
-import { html } from "/static/matches/dom.js";
+import { html, say } from "/static/matches/dom.js";
 import { tell } from "/static/matches/story.js";
 import { card } from "../widgets.js";
 
@@ -31,8 +31,7 @@ export function createChronicle(game) {
     }
     told = log.length;
     const sentences = [...(list.firstElementChild?.children ?? [])];
-    const newest = sentences.map((sentence) => sentence.textContent).join(" ");
-    if (latest.textContent !== newest) latest.textContent = newest;
+    say(latest, sentences.map((sentence) => sentence.textContent).join(" "));
   }
 
   return { element: card("What happened", list), latest, update };

@@ -4,13 +4,14 @@
 /** @import { Feed } from "./feed.js" */
 
 import { html } from "/static/matches/dom.js";
+import { counted } from "/static/matches/phrases.js";
 import { write } from "../api.js";
 import { gameHead } from "../games.js";
 import { go } from "../router.js";
 import { botChooser, playBots, sitDown } from "../seating.js";
 import { rename } from "../session.js";
 import { action, ask, card, hint, nameField, slot } from "../widgets.js";
-import { counted, settingsOf } from "../wording.js";
+import { settingsOf } from "../wording.js";
 import { invitationCard } from "./invitation.js";
 import { rulesButton } from "./layout.js";
 import { seatRow } from "./seats.js";

@@ -3,11 +3,11 @@
 /** @import { Game, Match, Schemas } from "../contract.js" */
 
 import { html } from "/static/matches/dom.js";
+import { ordinal } from "/static/matches/phrases.js";
 import { get } from "../api.js";
 import { matchLink, sitDown } from "../seating.js";
 import { pause } from "../time.js";
 import { action, hint, slot } from "../widgets.js";
-import { place } from "../wording.js";
 import { seatRow } from "./seats.js";
 
 const RATING_POLLS = 8;
@@ -60,7 +60,7 @@ export function createResult(game, signal) {
     const score = [html("strong", {}, points), ` ${game.play.scoreUnit}`];
     const row = seatRow(shown, seat, score);
     const remarks = [shown.seats[seat].forfeited && "Forfeited.", rating && ratingChange(rating)];
-    row.prepend(html("strong", { class: "place" }, place(rank)));
+    row.prepend(html("strong", { class: "place" }, ordinal(rank)));
     // The line is there before the ratings are, so that they do not move the buttons.
     const remark = remarks.filter(Boolean).join(" ");
     if (remark || hasAsked) row.append(html("small", {}, remark));

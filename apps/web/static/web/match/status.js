@@ -3,10 +3,10 @@
 /** @import { Game, Match } from "../contract.js" */
 
 import { html } from "/static/matches/dom.js";
+import { inWords } from "/static/matches/phrases.js";
 import { seatNames, tellResult } from "/static/matches/story.js";
 import { clock } from "../clocks.js";
 import { slot } from "../widgets.js";
-import { inWords } from "../wording.js";
 
 /** A move is nearly always answered sooner, and the line should not flicker for it. */
 const SLOW_MOVE_MS = 700;

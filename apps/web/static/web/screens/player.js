@@ -3,12 +3,13 @@
 /** @import { Game, Schemas, Screen, Visit } from "../contract.js" */
 
 import { html } from "/static/matches/dom.js";
+import { ordinal } from "/static/matches/phrases.js";
 import { get } from "../api.js";
 import { emblem, loadGames } from "../games.js";
 import { matchRows, showMore } from "../lists.js";
 import { me } from "../session.js";
 import { hint } from "../widgets.js";
-import { day, place, ratingText } from "../wording.js";
+import { day, ratingText } from "../wording.js";
 
 /**
  * @param {Visit} visit
@@ -55,7 +56,7 @@ export async function playerScreen({ path: [id], signal }) {
 function statsCard(game, stats) {
   const facts = Object.entries({
     Rating: ratingText(stats),
-    Rank: stats.rank && place(stats.rank),
+    Rank: stats.rank && ordinal(stats.rank),
     Played: stats.played,
     Won: stats.won,
     Best: stats.best_score,
